@@ -1,0 +1,3 @@
+module studio-sidecar
+
+go 1.26.0
