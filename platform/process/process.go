@@ -1,0 +1,87 @@
+// Package process looks at the other programs on this computer.
+package process
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	gops "github.com/shirou/gopsutil/v4/process"
+)
+
+// Info describes a running process. What the system withholds is left zero.
+type Info struct {
+	PID       int
+	ParentPID int
+	// Name is the executable's file name.
+	Name      string
+	Path      string
+	Args      []string
+	StartedAt time.Time
+	// Memory is the resident size in bytes.
+	Memory uint64
+}
+
+// Same reports whether both describe one process, and not two that were given the same pid in turn.
+func (p Info) Same(other Info) bool {
+	return p.PID == other.PID && p.Name == other.Name && p.StartedAt.Equal(other.StartedAt)
+}
+
+// List returns the processes whose name is wanted. Only those are examined further, which keeps it cheap.
+func List(ctx context.Context, wanted func(name string) bool) ([]Info, error) {
+	pids, err := gops.PidsWithContext(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list processes: %w", err)
+	}
+	var found []Info
+	for _, pid := range pids {
+		if !wanted(nameOf(ctx, &gops.Process{Pid: pid})) {
+			continue
+		}
+		if info, ok := Find(ctx, int(pid)); ok {
+			found = append(found, info)
+		}
+	}
+	return found, nil
+}
+
+// Find describes one process, and reports false when it is not running.
+func Find(ctx context.Context, pid int) (Info, bool) {
+	// Start times are relative to boot, whose estimate would otherwise move between two looks.
+	gops.EnableBootTimeCache(true)
+	p := &gops.Process{Pid: int32(pid)}
+	info := Info{PID: pid, Name: nameOf(ctx, p)}
+	if pid <= 0 || info.Name == "" || exited(ctx, p) {
+		return Info{}, false
+	}
+	info.Path, _ = p.ExeWithContext(ctx)
+	info.Args, _ = arguments(ctx, p)
+	if parent, err := p.PpidWithContext(ctx); err == nil {
+		info.ParentPID = int(parent)
+	}
+	if millis, err := p.CreateTimeWithContext(ctx); err == nil {
+		info.StartedAt = time.UnixMilli(millis).UTC()
+	}
+	if memory, err := p.MemoryInfoWithContext(ctx); err == nil {
+		info.Memory = memory.RSS
+	}
+	return info, true
+}
+
+// linuxNameLimit is where Linux cuts a process's name.
+const linuxNameLimit = 15
+
+func nameOf(ctx context.Context, p *gops.Process) string {
+	name, err := p.NameWithContext(ctx)
+	if err != nil || len(name) != linuxNameLimit {
+		return name
+	}
+	// gopsutil completes a cut name from the command line, but not from the Windows path of a program under Wine.
+	if args, _ := arguments(ctx, p); len(args) > 0 {
+		if whole := args[0][strings.LastIndex(args[0], `\`)+1:]; strings.HasPrefix(whole, name) {
+			return whole
+		}
+	}
+	return name
+}
