@@ -1,0 +1,60 @@
+// Build is the project's task runner: go run ./build <task>. See docs/development.md.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+type task struct {
+	name      string
+	arguments string // empty for a task that takes none
+	summary   string
+	run       func(args []string) error
+}
+
+func tasks() []task {
+	return []task{
+		{"bin", "", "Build studio-sidecar and studiosim in build/bin", plain(buildBinaries)},
+		{"lint", "[go|cross|luau|frontend]... [./package]...", "Run the linters and type checks, or some of them", lint},
+		{"fmt", "[go|luau]... [./package]...", "Format the code", format},
+	}
+}
+
+func plain(run func() error) func([]string) error {
+	return func([]string) error { return run() }
+}
+
+func main() {
+	if err := runTask(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func runTask(args []string) error {
+	all := tasks()
+	index := slices.IndexFunc(all, func(t task) bool { return len(args) > 0 && t.name == args[0] })
+	if index < 0 {
+		return errors.New(usage(all))
+	}
+	if all[index].arguments == "" && len(args) > 1 {
+		return fmt.Errorf("%s takes no arguments", args[0])
+	}
+	if !exists("build/main.go") {
+		return errors.New("run this from the top folder of the checkout: go run ./build " + args[0])
+	}
+	return all[index].run(args[1:])
+}
+
+func usage(all []task) string {
+	var text strings.Builder
+	text.WriteString("Usage: go run ./build <task>\n")
+	for _, t := range all {
+		fmt.Fprintf(&text, "\n  %s %s\n      %s", t.name, t.arguments, t.summary)
+	}
+	return text.String()
+}

@@ -1,0 +1,47 @@
+# What Roblox Studio adds to Luau, for selene.
+base: luau
+globals:
+  Axes: { any: true }
+  BrickColor: { any: true }
+  CFrame: { any: true }
+  Color3: { any: true }
+  ColorSequence: { any: true }
+  ColorSequenceKeypoint: { any: true }
+  Content: { any: true }
+  DateTime: { any: true }
+  Enum: { any: true }
+  Faces: { any: true }
+  Font: { any: true }
+  Instance: { any: true }
+  NumberRange: { any: true }
+  NumberSequence: { any: true }
+  NumberSequenceKeypoint: { any: true }
+  OverlapParams: { any: true }
+  PhysicalProperties: { any: true }
+  Random: { any: true }
+  Ray: { any: true }
+  RaycastParams: { any: true }
+  Rect: { any: true }
+  Region3: { any: true }
+  Region3int16: { any: true }
+  TweenInfo: { any: true }
+  UDim: { any: true }
+  UDim2: { any: true }
+  Vector2: { any: true }
+  Vector2int16: { any: true }
+  Vector3: { any: true }
+  Vector3int16: { any: true }
+  game: { any: true }
+  loadstring: { any: true }
+  plugin: { any: true }
+  script: { any: true }
+  settings: { any: true }
+  shared: { any: true }
+  task: { any: true }
+  tick: { any: true }
+  time: { any: true }
+  version: { any: true }
+  warn: { any: true }
+  workspace: { any: true }
+  buffer.readbits: { any: true }
+  buffer.writebits: { any: true }
