@@ -34,6 +34,17 @@ func (s shell) run(argv ...string) error {
 	return describe(argv, command.Run())
 }
 
+// quietly shows the command's output only if it fails.
+func (s shell) quietly(argv ...string) error {
+	command := s.command(argv...)
+	command.Stderr = nil
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(argv, " "), err, output)
+	}
+	return nil
+}
+
 // lines returns the lines that the command prints.
 func (s shell) lines(argv ...string) ([]string, error) {
 	output, err := s.command(argv...).Output()
