@@ -7,10 +7,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"studiosim/cloud"
 )
 
 // commands maps each subcommand to a function that takes the arguments after its name.
-var commands = map[string]func(args []string) error{}
+var commands = map[string]func(args []string) error{
+	"cloud": cloud.Run,
+}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
