@@ -1,0 +1,128 @@
+// Package catalog defines operations: everything that MCP, the CLI, the window and the tray can ask for.
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Effect is what a call can do. The gate decides by it.
+type Effect string
+
+// The first four are the rows of the permission table. The last two are for the person's operations:
+// Configure changes Sidecar's own set-up and is never asked about; Loosen does so in a way that lets
+// agents do more, so it needs a card while the tray runs.
+const (
+	Read      Effect = "read"
+	Write     Effect = "write"
+	Code      Effect = "code"
+	Permanent Effect = "permanent"
+	Configure Effect = "configure"
+	Loosen    Effect = "loosen"
+)
+
+// Reach says who is offered an operation.
+type Reach int
+
+// Person is the zero value, so that nothing reaches agents by omission.
+const (
+	// Person operations are never offered over MCP.
+	Person Reach = iota
+	// Desktop operations are the person's, and only from the window or the tray.
+	Desktop
+	// Searchable tools are found by search.
+	Searchable
+	// Listed tools are in the default tool list.
+	Listed
+)
+
+// About describes an operation.
+type About struct {
+	// Name is roblox_verb_noun for a tool, and area_verb for the person's operations.
+	Name        string
+	Title       string
+	Description string
+	// Keywords are further words by which an agent might search for the tool.
+	Keywords string
+	Reach    Reach
+	// Effect is the strongest effect that any arguments can have.
+	Effect Effect
+	// Secret keeps the arguments out of every record and card.
+	Secret bool
+}
+
+// IsTool reports whether agents may call the operation.
+func (a About) IsTool() bool { return a.Reach >= Searchable }
+
+// Plan is a call that has been checked and previewed but not run. Making one changes nothing.
+type Plan[Out any] struct {
+	// Effect is set when these arguments have a weaker effect than the operation's, as a dry run does.
+	Effect  Effect
+	Preview Preview
+	// Run does what was previewed. It is called at most once.
+	Run func(context.Context) (Out, error)
+}
+
+// Operation is one entry of the catalogue.
+type Operation struct {
+	About
+	In, Out reflect.Type
+
+	schema    func() *jsonschema.Schema
+	validator func() (*jsonschema.Resolved, error)
+	plan      func(context.Context, *Call, any) (Plan[any], error)
+}
+
+// Define makes an operation from a handler that needs no preview.
+//
+// Input fields are required unless tagged omitempty. The jsonschema tag describes one, and enum:"a,b" limits it.
+// A json.RawMessage or map field is published as an object.
+func Define[In, Out any](about About, run func(context.Context, *Call, In) (Out, error)) Operation {
+	return DefinePlanned(about, func(_ context.Context, call *Call, in In) (Plan[Out], error) {
+		return Plan[Out]{Run: func(ctx context.Context) (Out, error) { return run(ctx, call, in) }}, nil
+	})
+}
+
+// DefinePlanned makes an operation whose handler previews the call first, so that what is approved is what runs.
+func DefinePlanned[In, Out any](about About, plan func(context.Context, *Call, In) (Plan[Out], error)) Operation {
+	op := Operation{About: about, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
+	op.schema = sync.OnceValue(func() *jsonschema.Schema { return inferSchema(op.In) })
+	op.validator = sync.OnceValues(func() (*jsonschema.Resolved, error) { return op.schema().Resolve(nil) })
+	op.plan = func(ctx context.Context, call *Call, in any) (Plan[any], error) {
+		typed, err := plan(ctx, call, in.(In)) //nolint:forcetypeassert // Decode made it.
+		if typed.Effect == "" {
+			typed.Effect = about.Effect
+		}
+		if typed.Preview.Summary == "" {
+			typed.Preview.Summary = about.Title
+		}
+		run := func(ctx context.Context) (any, error) { return typed.Run(ctx) }
+		return Plan[any]{Effect: typed.Effect, Preview: typed.Preview, Run: run}, err
+	}
+	return op
+}
+
+// Schema is the input's JSON Schema.
+func (op Operation) Schema() *jsonschema.Schema { return op.schema() }
+
+// Decode checks arguments against the schema and returns the typed input.
+func (op Operation) Decode(arguments json.RawMessage) (any, error) {
+	validator, err := op.validator()
+	if err != nil {
+		return nil, err
+	}
+	in := reflect.New(op.In)
+	if err := decode(op.Name, validator, arguments, in.Interface()); err != nil {
+		return nil, err
+	}
+	return in.Elem().Interface(), nil
+}
+
+// Plan previews a call with an input from Decode.
+func (op Operation) Plan(ctx context.Context, call *Call, in any) (Plan[any], error) {
+	return op.plan(ctx, call, in)
+}
