@@ -45,3 +45,6 @@ func exited(ctx context.Context, p *gops.Process) bool {
 	status, err := p.StatusWithContext(ctx)
 	return err != nil || slices.Contains(status, gops.Zombie)
 }
+
+// WindowTitles knows none here: macOS shows them only to programs that may record the screen.
+func WindowTitles() map[int][]string { return nil }
