@@ -12,7 +12,7 @@ func setup() error {
 
 func setupSteps() []step {
 	return []step{
-		{"Debian packages", func() error { return installDebian(slices.Concat(windowPackages, testPackages)) }},
+		{"Debian packages", func() error { return installDebian(slices.Concat(windowPackages, testPackages, winePackages())) }},
 		{"frontend packages", installFrontend},
 		{"Luau VM", prepareSimulator},
 		{"golangci-lint", install(toolbox.GolangciLint)},

@@ -14,6 +14,7 @@ func test() error {
 		step{"linters", func() error { return lint(nil) }},
 		step{"simulator tests", func() error { return goTest(shell{dir: simulatorDir}) }},
 		step{"product tests", func() error { return goTest(shell{}) }},
+		step{"Windows tests", testUnderWine},
 	)
 }
 

@@ -27,8 +27,11 @@ func InKillingJob() bool {
 	if err != nil {
 		return false // We are in no job.
 	}
+	return killsChildren(info.BasicLimitInformation.LimitFlags)
+}
+
+func killsChildren(limits uint32) bool {
 	const mayLeave = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK | windows.JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK
-	limits := info.BasicLimitInformation.LimitFlags
 	return limits&windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE != 0 && limits&mayLeave == 0
 }
 

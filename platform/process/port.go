@@ -19,7 +19,7 @@ type PortUsers struct {
 
 // UsersOfPort reads the system's table of connections. It connects to nothing.
 func UsersOfPort(ctx context.Context, port int) (PortUsers, error) {
-	connections, err := net.ConnectionsWithoutUidsWithContext(ctx, "tcp")
+	connections, err := net.ConnectionsWithContext(ctx, "tcp")
 	if err != nil {
 		return PortUsers{}, fmt.Errorf("list TCP connections: %w", err)
 	}

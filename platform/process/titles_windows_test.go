@@ -1,0 +1,20 @@
+package process
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"studio-sidecar/platform/internal/testwindow"
+)
+
+func TestWindowTitlesAreFiledByProcess(t *testing.T) {
+	const title = "Café 場所 - Roblox Studio"
+	testwindow.Open(t, title)
+	// From another thread, where asking the window itself would wait for ever.
+	titles := make(chan map[int][]string)
+	go func() { titles <- WindowTitles() }()
+	if got := (<-titles)[os.Getpid()]; !slices.Contains(got, title) {
+		t.Errorf("got %q", got)
+	}
+}
