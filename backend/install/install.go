@@ -4,8 +4,6 @@ package install
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,7 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"studio-sidecar/backend/problem"
 	"studio-sidecar/platform/process"
+)
+
+// The codes of this package's problems.
+const (
+	CodeUnavailable = "studio_unavailable"
+	CodeMissing     = "studio_missing"
+	CodeStubMissing = "stub_missing"
 )
 
 // IsStudio reports whether an executable's name is Roblox Studio's.
@@ -49,7 +55,8 @@ func StudioExecutable(override string) (string, error) {
 		override = filepath.Join(override, "Contents", "MacOS", "RobloxStudio")
 	}
 	if _, ok := modified(override); !ok {
-		return "", fmt.Errorf("the Studio path %s is not a file: correct or remove ROBLOX_STUDIO_PATH", override)
+		return "", problem.Refuse(CodeMissing, "There is no Studio at %s. Its folder changes with every update.", override).
+			WithFix("Correct or remove ROBLOX_STUDIO_PATH or the studioPath setting.")
 	}
 	return override, nil
 }
@@ -61,7 +68,7 @@ type layout struct {
 	folders []string
 }
 
-func thisComputer() layout { return layoutFor(runtime.GOOS, os.Getenv) }
+func thisComputer() layout { return layoutFor(runtime.GOOS, realGetenv) }
 
 func layoutFor(goos string, getenv func(string) string) layout {
 	switch goos {
@@ -112,7 +119,8 @@ func (l layout) stub(running []string) (string, error) {
 			return stub, nil
 		}
 	}
-	return "", fmt.Errorf("there is no %s beside %s: update Studio", l.stubName, studios[0])
+	return "", problem.Refuse(CodeStubMissing, "There is no %s beside %s.", l.stubName, studios[0]).
+		WithFix("Start Studio and let it update. If that does not help, reinstall it.")
 }
 
 // installed lists the Studio executables, newest first.
@@ -162,9 +170,11 @@ func modified(file string) (time.Time, bool) {
 }
 
 func errUnavailable() error {
-	return errors.New("Roblox Studio is not available on this system: if it runs under Wine or on the Windows side of WSL, set the stub command")
+	return problem.Refuse(CodeUnavailable, "Roblox Studio is not available on this system.").
+		WithFix("If it runs under Wine or on the Windows side of WSL, give Studio Sidecar the command that starts StudioMCP (the stub setting).")
 }
 
 func errNotInstalled() error {
-	return errors.New("Roblox Studio is not installed: install it from https://create.roblox.com")
+	return problem.Refuse(CodeMissing, "Roblox Studio is not installed.").
+		WithFix("Install it from https://create.roblox.com. If it is in an unusual folder, start it once, or set studioPath.")
 }

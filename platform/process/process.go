@@ -4,6 +4,7 @@ package process
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -67,6 +68,23 @@ func Find(ctx context.Context, pid int) (Info, bool) {
 		info.Memory = memory.RSS
 	}
 	return info, true
+}
+
+// Exists reports whether the pid is in use, even by a process that Find may not look at.
+func Exists(ctx context.Context, pid int) bool {
+	pids, err := gops.PidsWithContext(ctx)
+	return err != nil || slices.Contains(pids, int32(pid)) && !exited(ctx, &gops.Process{Pid: int32(pid)})
+}
+
+// Getenv returns a variable that the process was started with, or "" when it has none or the system does not say.
+func Getenv(ctx context.Context, pid int, name string) string {
+	environ, _ := (&gops.Process{Pid: int32(pid)}).EnvironWithContext(ctx)
+	for _, entry := range environ {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }
 
 // linuxNameLimit is where Linux cuts a process's name.
