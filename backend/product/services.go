@@ -1,0 +1,32 @@
+package product
+
+import (
+	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/dispatch"
+	"studio-sidecar/backend/gate"
+	"studio-sidecar/backend/settings"
+)
+
+// Services is everything that offers operations.
+type Services struct {
+	Settings   *settings.Service
+	Gate       *gate.Gate
+	Dispatcher *dispatch.Dispatcher
+}
+
+// list is in the order of the tool list.
+func (s Services) list() []catalog.Service {
+	return []catalog.Service{
+		s.Dispatcher,
+		s.Settings,
+		s.Gate,
+	}
+}
+
+func (p *Product) openServices() (err error) {
+	if p.Settings, err = settings.Open(p.db, p.Bus); err != nil {
+		return err
+	}
+	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
+	return nil
+}
