@@ -21,6 +21,8 @@ type Progress struct {
 	Text  string `json:"text"`
 	Done  int64  `json:"done,omitempty"`
 	Total int64  `json:"total,omitempty"`
+	// NeedsPerson says that nothing goes on until the person acts.
+	NeedsPerson bool `json:"needsPerson,omitempty"`
 }
 
 // Report passes progress on to the caller.

@@ -37,9 +37,9 @@ func (j *job) report(progress catalog.Progress) { j.update(progress, nil) }
 
 func (j *job) waitForCard(card gate.Card) {
 	if card.ForCaller {
-		j.update(catalog.Progress{Text: "The person's approval"}, &card)
+		j.update(catalog.Progress{Text: "Waiting for the person's approval"}, &card)
 	} else {
-		j.report(catalog.Progress{Text: "The person's approval, in the Studio Sidecar tray or window"})
+		j.report(catalog.Progress{Text: "Waiting for the person's approval in the Studio Sidecar tray or window", NeedsPerson: true})
 	}
 }
 
@@ -109,6 +109,9 @@ func (all *jobs) await(ctx context.Context, j *job, onProgress func(catalog.Prog
 		if card != nil {
 			return all.pending(j, progress, card)
 		}
+		if progress.Text != "" {
+			onProgress(progress)
+		}
 		select {
 		case <-j.done:
 			all.delivered(j)
@@ -120,15 +123,8 @@ func (all *jobs) await(ctx context.Context, j *job, onProgress func(catalog.Prog
 		case <-deadline.C:
 			return all.pending(j, progress, nil)
 		case <-changed:
-			onProgress(j.latest())
 		}
 	}
-}
-
-func (j *job) latest() catalog.Progress {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.progress
 }
 
 func (all *jobs) pending(j *job, progress catalog.Progress, card *gate.Card) wire.Reply {
@@ -142,7 +138,7 @@ func (all *jobs) pending(j *job, progress catalog.Progress, card *gate.Card) wir
 		go all.expire(j)
 	}
 	if progress.Text == "" {
-		progress.Text = "Studio or Roblox to answer"
+		progress.Text = "Waiting for Studio or Roblox to answer"
 	}
 	return wire.Reply{Pending: &wire.Pending{JobID: j.id, WaitingFor: progress.Text, Card: card}}
 }

@@ -10,7 +10,8 @@ import (
 	"studio-sidecar/backend/wire"
 )
 
-const callTool = "roblox_call_tool"
+// CallTool calls any other tool by name.
+const CallTool = "roblox_call_tool"
 
 // WaitInput names a pending call.
 type WaitInput struct {
@@ -32,7 +33,7 @@ func (d *Dispatcher) Operations() []catalog.Operation {
 			Keywords:    "job poll resume continue",
 		}, notNested[WaitInput]),
 		catalog.Define(catalog.About{
-			Name: callTool, Title: "Call any tool", Reach: catalog.Listed, Effect: catalog.Permanent,
+			Name: CallTool, Title: "Call any tool", Reach: catalog.Listed, Effect: catalog.Permanent,
 			Description: "Call a tool found with roblox_search_tools. It is checked and approved as if called directly.",
 		}, notNested[CallInput]),
 	}
@@ -44,7 +45,7 @@ func notNested[In any](_ context.Context, call *catalog.Call, _ In) (catalog.Non
 
 // unwrap returns the call that roblox_call_tool stands for, or the request as it is.
 func (d *Dispatcher) unwrap(caller catalog.Caller, request wire.Request) (wire.Request, error) {
-	for request.Name == callTool {
+	for request.Name == CallTool {
 		in, err := decodeWrapper[CallInput](d, caller, request)
 		if err != nil {
 			return request, err

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -49,6 +50,23 @@ type session struct {
 func New(options Options) *Client {
 	options.Caller.Connection = rand.Text()
 	return &Client{options: options, since: time.Now(), transport: newTransport()}
+}
+
+// OwnHub returns the options for this user's hub, to be started from the light build.
+func OwnHub(caller catalog.Caller) (Options, error) {
+	dir, err := statedir.Find()
+	if err != nil {
+		return Options{}, err
+	}
+	program, err := LightBuild()
+	return Options{Dir: dir, Caller: caller, HubProgram: program}, err
+}
+
+// LightBuild returns the path of the program that clients start: this one, unless this is the window beside it.
+func LightBuild() (string, error) {
+	program, err := os.Executable()
+	folder, name := filepath.Split(program)
+	return folder + strings.Replace(name, "studio-sidecar-window", "studio-sidecar", 1), err
 }
 
 // ThisProcess describes the running process as a caller: its folder, PATH and ROBLOX_* variables.

@@ -5,6 +5,7 @@ import (
 	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/settings"
+	"studio-sidecar/backend/status"
 )
 
 // Services is everything that offers operations.
@@ -12,11 +13,13 @@ type Services struct {
 	Settings   *settings.Service
 	Gate       *gate.Gate
 	Dispatcher *dispatch.Dispatcher
+	Status     *status.Service
 }
 
 // list is in the order of the tool list.
 func (s Services) list() []catalog.Service {
 	return []catalog.Service{
+		s.Status,
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
@@ -28,5 +31,6 @@ func (p *Product) openServices() (err error) {
 		return err
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
+	p.Status = &status.Service{Settings: p.Settings}
 	return nil
 }

@@ -1,0 +1,67 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/gate"
+	"studio-sidecar/backend/wire"
+)
+
+func (s *server) forward(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	request, answered := answerFrom(call.Params)
+	if !answered {
+		request = wire.Request{Name: call.Params.Name, Arguments: call.Params.Arguments}
+	}
+	reply := s.hub(call.ClientInfo(), call.ClientCapabilities()).Send(ctx, request, progressOf(ctx, call))
+	switch {
+	case reply.Pending != nil && reply.Pending.Card != nil:
+		return elicit(reply.Pending), nil
+	case reply.Pending != nil:
+		return encoded(map[string]string{
+			"status": "pending", "jobId": reply.Pending.JobID, "waitingFor": reply.Pending.WaitingFor,
+			"next": "Call roblox_wait with this jobId.",
+		}, false)
+	case reply.Problem != nil:
+		// Agents retry errors, and a denial is an answer.
+		return encoded(reply.Problem, reply.Problem.Code != gate.CodeDenied)
+	default:
+		return result(reply.Result, reply.Images), nil
+	}
+}
+
+func encoded(value any, isError bool) (*mcp.CallToolResult, error) {
+	body, err := wire.Encode(value)
+	out := result(body, nil)
+	out.IsError = isError
+	return out, err
+}
+
+// result is complete both as text and as structured content, because each client reads only one of them.
+func result(body json.RawMessage, images []catalog.Image) *mcp.CallToolResult {
+	out := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(body)}}}
+	for _, image := range images {
+		out.Content = append(out.Content, &mcp.ImageContent{MIMEType: image.MIMEType, Data: image.Data})
+	}
+	// Clients that prefer structured content would drop the pictures.
+	if len(images) == 0 {
+		out.StructuredContent = body
+	}
+	return out
+}
+
+func progressOf(ctx context.Context, call *mcp.CallToolRequest) func(catalog.Progress) {
+	token := call.Params.GetProgressToken()
+	if token == nil {
+		return nil
+	}
+	// The protocol wants a number that only rises, which the phases of a call do not give.
+	var count float64
+	return func(progress catalog.Progress) {
+		count++
+		_ = call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: progress.Text})
+	}
+}
