@@ -5,15 +5,23 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"studiosim/cloud"
+	"studiosim/options"
+	"studiosim/stub"
+	"studiosim/studio"
+	"studiosim/switches"
 )
 
 // commands maps each subcommand to a function that takes the arguments after its name.
 var commands = map[string]func(args []string) error{
-	"cloud": cloud.Run,
+	"cloud":    cloud.Run,
+	"mcp":      stub.Run,
+	"studio":   studio.Run,
+	"switches": switches.Print,
 }
 
 func main() {
@@ -26,6 +34,20 @@ func main() {
 func run(args []string) error {
 	if len(args) > 0 && commands[args[0]] != nil {
 		return commands[args[0]](args[1:])
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	switch strings.TrimSuffix(filepath.Base(executable), ".exe") {
+	case "RobloxStudioBeta", "RobloxStudio":
+		return studio.RunInstalled(executable, args)
+	case "StudioMCP":
+		o, err := options.Beside(executable)
+		if err != nil {
+			return err
+		}
+		return stub.Serve(o)
 	}
 	return fmt.Errorf("name a command: %s", strings.Join(slices.Sorted(maps.Keys(commands)), ", "))
 }

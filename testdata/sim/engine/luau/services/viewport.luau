@@ -1,0 +1,95 @@
+-- A rough picture of Workspace, for screen_capture and CaptureService: each part is a rectangle of its colour.
+local Box = require("core/box")
+local Classes = require("instance/classes")
+local Datatypes = require("datatypes/all")
+local Node = require("instance/node")
+local Scheduler = require("core/scheduler")
+local Switches = require("core/switches")
+local World = require("world")
+
+type Node = Node.Node
+
+local Viewport = {}
+
+local WIDTH, HEIGHT = 320, 180
+local FOCAL_LENGTH = 130
+local MAX_PARTS = 500
+
+local function fill(pixels: buffer, color: any, from: vector, to: vector)
+	local left, right = math.clamp(from.x // 1, 0, WIDTH), math.clamp(to.x // 1, 0, WIDTH)
+	local pixel = string.char(math.round(color.R * 255), math.round(color.G * 255), math.round(color.B * 255), 255)
+	local row = pixel:rep(right - left)
+	for y = math.max(from.y // 1, 0), math.min(to.y // 1, HEIGHT) - 1 do
+		buffer.writestring(pixels, (y * WIDTH + left) * 4, row)
+	end
+end
+
+-- Returns RGBA pixels, seen from the given CFrame or else from the camera.
+function Viewport.render(world: World.World, viewpoint: any?): buffer
+	local workspace = world.services.Workspace
+	local camera = Node.get(workspace, "CurrentCamera")
+	local eye = viewpoint or (if camera then camera.CFrame else Datatypes.CFrame.identity)
+	local shapes = {}
+	for _, part in Node.descendants(workspace) do
+		if #shapes < MAX_PARTS and part.class.isA.BasePart and part.class.name ~= "Terrain" then
+			local offset = eye:PointToObjectSpace(Node.get(part, "CFrame").Position)
+			local size = Node.get(part, "Size")
+			-- Floors go behind what stands on them.
+			table.insert(shapes, { part = part, offset = offset, size = size, depth = size.z / 2 - offset.z })
+		end
+	end
+	table.sort(shapes, function(a: any, b: any): boolean
+		return a.depth > b.depth
+	end)
+	local pixels = buffer.create(WIDTH * HEIGHT * 4)
+	fill(pixels, Datatypes.Color3.fromRGB(135, 190, 235), vector.zero, vector.create(WIDTH, HEIGHT, 0))
+	for _, shape in shapes do
+		if shape.offset.z < -0.1 and Node.get(shape.part, "Transparency") < 1 then
+			local scale = FOCAL_LENGTH / -shape.offset.z
+			local centre = vector.create(WIDTH / 2 + shape.offset.x * scale, HEIGHT / 2 - shape.offset.y * scale, 0)
+			local reach = (shape.size + vector.create(0, shape.size.z * math.abs(eye.ZVector.y), 0)) * scale / 2
+			fill(pixels, Node.get(shape.part, "Color"), centre - reach, centre + reach)
+		end
+	end
+	return pixels
+end
+
+local captures: { [string]: buffer } = {}
+local lastCapture = 0
+
+Classes.methods("CaptureService").CaptureScreenshot = function(service: Node, onReady: (string) -> ())
+	if Switches.is("capture", "works") then
+		lastCapture += 1
+		local contentId = `rbxtemp://{lastCapture}`
+		captures[contentId] = Viewport.render(service.world)
+		Scheduler.task.delay(0, onReady, contentId)
+	end
+end
+
+Classes.methods("AssetService").CreateEditableImageAsync = function(_: Node, content: any): any
+	local image = Node.new("EditableImage")
+	image.kind = "Object"
+	image.pixels = captures[Box.expect(content, "Content").Uri] or Box.fail("Failed to load texture")
+	image.properties.Size = Datatypes.Vector2.new(WIDTH, HEIGHT)
+	Scheduler.yield()
+	return image.proxy
+end
+
+local EditableImage = Classes.methods("EditableImage")
+
+function EditableImage.ReadPixelsBuffer(image: Node, position: any, size: any): buffer
+	if not image.pixels or position.X + size.X > WIDTH or position.Y + size.Y > HEIGHT then
+		Box.fail("The region is outside the image")
+	end
+	local region = buffer.create(size.X * size.Y * 4)
+	for row = 0, size.Y - 1 do
+		buffer.copy(region, row * size.X * 4, image.pixels, ((position.Y + row) * WIDTH + position.X) * 4, size.X * 4)
+	end
+	return region
+end
+
+function EditableImage.Destroy(image: Node)
+	image.pixels = nil
+end
+
+return Viewport

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package studio
+
+func showWindow(func() string) {}
