@@ -106,7 +106,8 @@ func awaitStudio(t *testing.T, cmd *exec.Cmd) *testStudio {
 
 // request returns the control port's answer, with "error: " before a failure.
 func (s *testStudio) request(method, path, body string) string {
-	response := must(http.DefaultClient.Do(must(http.NewRequest(method, s.Control+path, strings.NewReader(body)))))
+	response, err := http.DefaultClient.Do(must(http.NewRequest(method, s.Control+path, strings.NewReader(body))))
+	check(s.t, err)
 	defer func() { _ = response.Body.Close() }()
 	text := string(must(io.ReadAll(response.Body)))
 	if response.StatusCode != http.StatusOK {

@@ -116,8 +116,7 @@ func (e *Engine) run(function string, args ...string) {
 	started := time.Now()
 	results, err := e.vm.Call("main", function, args...)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "studiosim: Studio crashed:", err)
-		os.Exit(1)
+		crash(err)
 	}
 	if results[2] == "agent" {
 		e.LongestFreeze.Store(max(e.LongestFreeze.Load(), time.Since(started).Microseconds()))
@@ -131,4 +130,10 @@ func (e *Engine) run(function string, args ...string) {
 		deliver()
 	}
 	e.finished = nil
+}
+
+// crash ends the process: after an error outside any Luau thread, the engine's state cannot be trusted.
+func crash(err error) {
+	fmt.Fprintln(os.Stderr, "studiosim: Studio crashed:", err)
+	os.Exit(1)
 }

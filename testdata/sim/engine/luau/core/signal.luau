@@ -22,7 +22,9 @@ local connectionMetamethods = {
 		if key == "Connected" then
 			return Box.of[proxy].connected
 		end
-		return if key == "Disconnect" then disconnect else Box.fail(`{key} is not a valid member of RBXScriptConnection`)
+		return if key == "Disconnect"
+			then disconnect
+			else Box.fail(`{key} is not a valid member of RBXScriptConnection`)
 	end,
 	__tostring = function(): string
 		return "Connection"

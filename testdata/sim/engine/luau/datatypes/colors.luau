@@ -78,7 +78,10 @@ local function loadPalette(): { Fields }
 		for digits, name in Host.call("api", "list BrickColors"):gmatch('(%d+): "(.-)"') do
 			local number = tonumber(digits) :: number
 			local color = Color3.fromHex(COLORS[name] or string.format("%06x", number * 40503 % 0x1000000))
-			table.insert(palette, { Number = number, Name = name, Color = color, r = color.R, g = color.G, b = color.B })
+			table.insert(
+				palette,
+				{ Number = number, Name = name, Color = color, r = color.R, g = color.G, b = color.B }
+			)
 		end
 	end
 	return palette

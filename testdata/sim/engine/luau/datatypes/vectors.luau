@@ -29,19 +29,19 @@ local vector3: Datatype.Definition = {
 	},
 }
 local AXES = { X = vector.create(1, 0, 0), Y = vector.create(0, 1, 0), Z = vector.create(0, 0, 1) }
-local component = getmetatable(vector.zero).__index
 local vectorMetatable = {
 	__metatable = "The metatable is locked",
 	__index = function(value: vector, key: any): any
 		if type(key) == "string" and AXES[key:upper()] then
-			return component(value, key)
+			return ({ X = value.x, Y = value.y, Z = value.z })[key:upper()]
 		elseif vector3.getters[key] then
 			return vector3.getters[key](value)
 		end
 		return vector3.methods[key] or Box.fail(`{key} is not a valid member of Vector3`)
 	end,
 }
-Host.call("setVectorMetatable", tostring(getmetatable("")), tostring(vectorMetatable))
+-- Any string will do to find the string metatable.
+Host.call("setVectorMetatable", tostring(getmetatable(_VERSION)), tostring(vectorMetatable))
 
 Datatype.definitions.Vector3 = vector3
 Datatype.libraries.Vector3 = {

@@ -36,8 +36,8 @@ local function load(name: string, description: string): Class
 	class.isA[name] = true
 	for member, kind, read, write in description:gmatch(" ([^:]+):([^:]+):(%a+):(%a+)") do
 		local inherited = class.members[member]
-		-- TypeScript repeats some inherited methods only to narrow their types.
-		if not (inherited and inherited.kind == "method") then
+		-- TypeScript repeats some inherited members only to narrow their types.
+		if not inherited or inherited.kind == "unknown" then
 			kind = if member == "Changed" then "event" else kind
 			class.members[member] = { name = member, owner = name, kind = kind, read = read, write = write }
 		end

@@ -70,9 +70,11 @@ function HttpService.GenerateGUID(_: Node, wrapInBraces: boolean?): string
 end
 
 function HttpService.UrlEncode(_: Node, text: string): string
-	return (text:gsub("[^%w_-]", function(character: string): string
-		return string.format("%%%02X", character:byte())
-	end))
+	return (
+		text:gsub("[^%w_-]", function(character: string): string
+			return string.format("%%%02X", character:byte())
+		end)
+	)
 end
 
 for _, method in { "GetAsync", "PostAsync", "RequestAsync" } do

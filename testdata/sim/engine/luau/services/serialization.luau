@@ -10,7 +10,7 @@ local Scheduler = require("core/scheduler")
 
 type Node = Node.Node
 
-local MAGIC = "<roblox!\x89\xFF\r\n\x1A\n"
+local MAGIC = "<roblox!\137\255\r\n\26\n"
 
 -- Each value is the name of its type and then its data. An instance is its number, or 0 if it was left out.
 local function write(value: any, numbers: { [Node]: number }, out: { string })
@@ -124,7 +124,8 @@ function SerializationService.DeserializeInstancesAsync(_: Node, input: buffer):
 	end
 	for index, state in ipairs(read()) do
 		local node = nodes[index]
-		node.name, node.properties, node.attributes, node.tags = state.name, state.properties, state.attributes, state.tags
+		node.name, node.properties, node.attributes, node.tags =
+			state.name, state.properties, state.attributes, state.tags
 		node.parent = nodes[state.parent]
 		table.insert(if node.parent then node.parent.children else roots, node)
 	end

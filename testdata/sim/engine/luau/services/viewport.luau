@@ -24,6 +24,20 @@ local function fill(pixels: buffer, color: any, from: vector, to: vector)
 	end
 end
 
+-- The rectangle that a part covers on screen, and the depth of its farthest corner.
+local function project(part: Node, eye: any): { part: Node, from: vector, to: vector, depth: number }
+	local frame, size = eye:ToObjectSpace(Node.get(part, "CFrame")), Node.get(part, "Size")
+	local shape = { part = part, from = vector.one * math.huge, to = vector.one * -math.huge, depth = 0 }
+	for index = 0, 7 do
+		local corner = frame * (size * (vector.create(index % 2, index // 2 % 2, index // 4) - vector.one / 2))
+		local scale = FOCAL_LENGTH / math.max(-corner.z, 0.1)
+		local point = vector.create(WIDTH / 2 + corner.x * scale, HEIGHT / 2 - corner.y * scale, 0)
+		shape.from, shape.to = vector.min(shape.from, point), vector.max(shape.to, point)
+		shape.depth = math.max(shape.depth, -corner.z)
+	end
+	return shape
+end
+
 -- Returns RGBA pixels, seen from the given CFrame or else from the camera.
 function Viewport.render(world: World.World, viewpoint: any?): buffer
 	local workspace = world.services.Workspace
@@ -32,10 +46,7 @@ function Viewport.render(world: World.World, viewpoint: any?): buffer
 	local shapes = {}
 	for _, part in Node.descendants(workspace) do
 		if #shapes < MAX_PARTS and part.class.isA.BasePart and part.class.name ~= "Terrain" then
-			local offset = eye:PointToObjectSpace(Node.get(part, "CFrame").Position)
-			local size = Node.get(part, "Size")
-			-- Floors go behind what stands on them.
-			table.insert(shapes, { part = part, offset = offset, size = size, depth = size.z / 2 - offset.z })
+			table.insert(shapes, project(part, eye))
 		end
 	end
 	table.sort(shapes, function(a: any, b: any): boolean
@@ -44,11 +55,8 @@ function Viewport.render(world: World.World, viewpoint: any?): buffer
 	local pixels = buffer.create(WIDTH * HEIGHT * 4)
 	fill(pixels, Datatypes.Color3.fromRGB(135, 190, 235), vector.zero, vector.create(WIDTH, HEIGHT, 0))
 	for _, shape in shapes do
-		if shape.offset.z < -0.1 and Node.get(shape.part, "Transparency") < 1 then
-			local scale = FOCAL_LENGTH / -shape.offset.z
-			local centre = vector.create(WIDTH / 2 + shape.offset.x * scale, HEIGHT / 2 - shape.offset.y * scale, 0)
-			local reach = (shape.size + vector.create(0, shape.size.z * math.abs(eye.ZVector.y), 0)) * scale / 2
-			fill(pixels, Node.get(shape.part, "Color"), centre - reach, centre + reach)
+		if shape.depth > 0 and Node.get(shape.part, "Transparency") < 1 then
+			fill(pixels, Node.get(shape.part, "Color"), shape.from, shape.to)
 		end
 	end
 	return pixels

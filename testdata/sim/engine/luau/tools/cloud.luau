@@ -60,7 +60,9 @@ function Tools.subagent(_: Window, arguments: Arguments): string
 end
 
 function Tools.save_place(window: Window): string
-	return Json.encode({ status = if Windows.focused(window).side == "Edit" then Switches.get("save-status") else "Busy" })
+	return Json.encode({
+		status = if Windows.focused(window).side == "Edit" then Switches.get("save-status") else "Busy",
+	})
 end
 
 function Tools.open_cloud_invoke(window: Window, arguments: Arguments): string

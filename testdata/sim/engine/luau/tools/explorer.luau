@@ -85,7 +85,11 @@ local function inspect(node: Node): { [string]: any }
 		uniqueId = node.proxy:GetDebugId(),
 		properties = properties,
 		attributes = attributes,
-		children = { immediateChildren = children, childrenCount = #children, totalDescendants = #Node.descendants(node) },
+		children = {
+			immediateChildren = children,
+			childrenCount = #children,
+			totalDescendants = #Node.descendants(node),
+		},
 	}
 end
 
