@@ -12,20 +12,26 @@ import (
 // asker puts cards to the person at the terminal. Anything but a typed yes is a no.
 func (t *terminal) asker(ctx context.Context) func(gate.Card) gate.Answer {
 	return func(card gate.Card) gate.Answer {
-		t.clearProgress()
-		_, _ = fmt.Fprintf(t.err, "%s\nAllow? [y/N] ", plain(card.Text()))
-		typed := make(chan string, 1)
-		go func() {
-			line, _ := bufio.NewReader(t.in).ReadString('\n')
-			typed <- strings.ToLower(strings.TrimSpace(line))
-		}()
-		select {
-		case word := <-typed:
-			if word == "y" || word == "yes" {
-				return gate.Answer{ID: card.ID, Choice: gate.Allow}
-			}
-		case <-ctx.Done():
+		if word := t.ask(ctx, card.Text()+"\nAllow? [y/N] "); word == "y" || word == "yes" {
+			return gate.Answer{ID: card.ID, Choice: gate.Allow}
 		}
 		return gate.Answer{ID: card.ID, Choice: gate.Deny}
+	}
+}
+
+// ask returns the line that the person types, in lower case, or nothing when ctx ends first.
+func (t *terminal) ask(ctx context.Context, question string) string {
+	t.clearProgress()
+	_, _ = fmt.Fprint(t.err, plain(question))
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(t.in).ReadString('\n')
+		typed <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case word := <-typed:
+		return word
+	case <-ctx.Done():
+		return ""
 	}
 }
