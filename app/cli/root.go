@@ -49,6 +49,7 @@ func rootCommand(t *terminal) *cobra.Command {
 	root.AddCommand(
 		mcpCommand(),
 		callCommand(t),
+		clientsCommand(t),
 		configCommand(t),
 		eventsCommand(t),
 		hubCommand(),

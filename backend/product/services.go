@@ -2,6 +2,7 @@ package product
 
 import (
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/settings"
@@ -12,6 +13,7 @@ import (
 type Services struct {
 	Settings   *settings.Service
 	Gate       *gate.Gate
+	Clients    *clients.Service
 	Dispatcher *dispatch.Dispatcher
 	Status     *status.Service
 }
@@ -23,11 +25,15 @@ func (s Services) list() []catalog.Service {
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
+		s.Clients,
 	}
 }
 
 func (p *Product) openServices() (err error) {
 	if p.Settings, err = settings.Open(p.db, p.Bus); err != nil {
+		return err
+	}
+	if err := p.openClients(); err != nil {
 		return err
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
