@@ -73,7 +73,7 @@ func TestListShapes(t *testing.T) {
 	} {
 		studio.post(step.action)
 		want := fmt.Sprintf(`{"studios":[{%s}]}`, strings.Replace(step.row, "ID", studio.StudioID, 1))
-		eventually(t, "the list is "+want, func() bool { return stub.list() == want })
+		expect(t, step.action, stub.list(), want)
 	}
 	id := strings.Split(studio.post("/test-window"), `"`)[3]
 	stub.awaitListed(&testStudio{StudioID: id})
@@ -155,4 +155,20 @@ func TestListedBeforeLuauAnswers(t *testing.T) {
 	stub.expectAll("return 1", "…Target is not reachable")
 	studio.post("/set?luau-delay=0s")
 	stub.expectAll("return 1", "1")
+}
+
+func TestLateNamesGhostsAndWrappers(t *testing.T) {
+	port := freePort()
+	broker := startStub(t, port, "--set", "ghost=1h")
+	studio := startStudio(t, port, "--set", "list-names=late", "--set", "name-delay=1h")
+	broker.awaitListed(studio)
+	expect(t, "just after attaching", broker.list(), `…"name":null`)
+	studio.post("/set?name-delay=0s")
+	expect(t, "later", broker.list(), `…"name":"Place1 (placeId: 11)"`)
+	expect(t, "a bare array", startStub(t, port, "--set", "list-wrapper=array").list()[:6], `[{"id"`)
+	expect(t, "a new shape", startStub(t, port, "--set", "list-wrapper=unknown").list(), `{"sessions":{"open":1}}`)
+
+	studio.post("/fault?kind=exit-mid-call")
+	broker.expectAll("return 1", "…Unable to reach", "return 1", "…Unable to reach")
+	expect(t, "a closed Studio", broker.list(), "…"+studio.StudioID)
 }

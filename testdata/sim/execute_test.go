@@ -164,3 +164,12 @@ func TestFaults(t *testing.T) {
 	stub.expectAll(count, "…Unable to reach")
 	eventually(t, "Studio is gone", func() bool { return stub.list() == `{"studios":[]}` })
 }
+
+func TestHarshestPreset(t *testing.T) {
+	stub, _ := startPair(t, "--preset", "harshest", "--set", "luau-delay=0s", "--set", "signals=immediate")
+	stub.expectAll(
+		"return `{shared} {_G} {(pcall(loadstring, ''))} {(pcall(game.GetService, game, 'EncodingService'))}`", "nil nil false false",
+		`local seen workspace.ChildAdded:Once(function(child) seen = child end) Instance.new("Part", workspace) return seen`,
+		"Workspace.Part",
+	)
+}

@@ -131,3 +131,14 @@ func TestPlay(t *testing.T) {
 	expect(t, "a call that Stop cut short", stub.await(endless).text(), "…(ExecuteLuau.runCode, DMN_ID_PLAYSERVER)")
 	expect(t, "Edit is untouched", run("Edit", `return shared.edit and workspace.Map`), "Workspace.Map")
 }
+
+func TestToolsThatLetTheCallerDown(t *testing.T) {
+	stub, studio := startPair(t, "--set", "play-control=stuck", "--set", "capture=hang")
+	start := object{"is_start": true}
+	expect(t, "a false success", stub.call("start_stop_play", start), "Game Started")
+	expect(t, "after it", stub.call("get_studio_state", nil), "…Mode: Edit")
+	studio.post("/set?play-control=reply-lost&call-timeout=100ms")
+	expect(t, "a capture", stub.call("screen_capture", object{"capture_id": "a"}), "error: Request timeout")
+	expect(t, "a lost reply", stub.call("start_stop_play", start), "error: Request timeout")
+	eventually(t, "it plays anyway", func() bool { return strings.Contains(stub.list(), `"mode":"Play"`) })
+}

@@ -99,9 +99,12 @@ func (b *broker) serveStudio(studio *attachedStudio) {
 		if err != nil {
 			break
 		}
-		if message.Kind == wire.Attach {
+		switch message.Kind {
+		case wire.Attach:
 			b.change(func() { studio.Studio = message.Studios[0] })
-		} else {
+		case wire.Echo:
+			conn.Send(message)
+		default:
 			b.reply(studio, message)
 		}
 	}

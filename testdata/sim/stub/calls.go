@@ -30,6 +30,7 @@ var (
 func (s *stub) takesStudioID() bool { return s.switches.Is("targeting", "studio-id") }
 
 func (s *stub) listTools() []tools.Tool {
+	s.uplink.catchUp()
 	if s.switches.Is("idle-tools", "block") {
 		s.uplink.waitForStudio(20 * time.Second)
 		<-s.uplink.warm
@@ -50,6 +51,10 @@ func (s *stub) callTool(r request) {
 		return
 	}
 	studio, problem := s.target(r)
+	if problem != nil {
+		s.uplink.catchUp()
+		studio, problem = s.target(r)
+	}
 	if problem != nil {
 		s.report(r, problem)
 		return
@@ -123,6 +128,7 @@ func (s *stub) isOlderThan(studio wire.Studio) bool {
 }
 
 func (s *stub) listStudios(r request) {
+	s.uplink.catchUp()
 	studios, connected := s.uplink.list()
 	if !connected && s.switches.Is("warm-up-reply", "error") {
 		s.report(r, unreachable)

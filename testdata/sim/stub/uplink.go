@@ -126,6 +126,10 @@ func (u *uplink) list() ([]wire.Studio, bool) {
 	return u.studios, u.conn != nil
 }
 
+// catchUp waits until this stub has heard of every change that the broker knows of. The broker answers a call to no
+// Studio at once.
+func (u *uplink) catchUp() { <-u.send(wire.Message{Kind: wire.Call}) }
+
 // send passes a call on. The channel gives nil if the Studio or the broker goes away, whether or not the call ran.
 func (u *uplink) send(call wire.Message) <-chan *wire.Result {
 	reply := make(chan *wire.Result, 1)

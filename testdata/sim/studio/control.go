@@ -28,6 +28,7 @@ func (s *studio) controlHandler() http.Handler {
 	for pattern, route := range routes {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, err := route(r)
+			s.mainWindow().flush()
 			w.Header().Set("Content-Type", "text/plain")
 			if err != nil {
 				w.WriteHeader(http.StatusInternalServerError)

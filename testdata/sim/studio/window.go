@@ -25,6 +25,8 @@ type window struct {
 	conn       *wire.Conn
 	openedAt   time.Time
 	attachedAt time.Time
+	// echoes holds a channel for each echo that the broker has yet to return, oldest first.
+	echoes []chan struct{}
 }
 
 func (s *studio) addWindow(testSide string) *window {
@@ -115,57 +117,6 @@ func (w *window) row() map[string]any {
 		}
 	}
 	return row
-}
-
-// attach returns after the first attempt to reach the broker, and keeps trying in the background.
-func (w *window) attach() {
-	conn := w.dial()
-	go func() {
-		for ; ; conn = w.dial() {
-			if conn != nil {
-				w.serve(conn)
-			}
-			time.Sleep(max(w.studio.switches.Duration("redial"), time.Millisecond))
-		}
-	}()
-}
-
-func (w *window) dial() *wire.Conn {
-	s := w.studio
-	if s.switches.Is("mcp-setting", "off") {
-		return nil
-	}
-	if s.switches.Is("auth", "401") {
-		s.log.unauthorized()
-		return nil
-	}
-	conn, _, err := wire.Greet(s.brokerAddress, wire.Message{Kind: wire.Attach, Studios: []wire.Studio{w.describe()}})
-	if err != nil {
-		return nil
-	}
-	w.update(func() { w.conn, w.attachedAt = conn, time.Now() })
-	return conn
-}
-
-func (w *window) serve(conn *wire.Conn) {
-	time.AfterFunc(w.studio.switches.Duration("name-delay"), w.refresh)
-	for {
-		message, err := conn.Receive()
-		if err != nil {
-			w.detach()
-			return
-		}
-		w.receive(conn, message)
-	}
-}
-
-func (w *window) detach() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.conn != nil {
-		w.conn.Hangup()
-		w.conn = nil
-	}
 }
 
 // isLoading reports whether the place is listed but does not run Luau yet.

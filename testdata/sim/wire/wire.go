@@ -17,6 +17,7 @@ const (
 	Call    = "call"    // stub to Studio
 	Reply   = "reply"   // Studio to stub
 	Welcome = "welcome" // broker to Studio, once it is listed
+	Echo    = "echo"    // Studio to broker and back, to learn that the broker has read what came before
 )
 
 // Studio is one attached window.

@@ -48,4 +48,9 @@ function Sim.undo()
 	Context.current.world.services.ChangeHistoryService.proxy:Undo()
 end
 
+-- Every class, enum and datatype member on offer, one a line. A datatype's fields are taken from the samples.
+function Sim.listApi(samples: { any }): string
+	return require("inventory")(samples)
+end
+
 return table.freeze(Sim)
