@@ -20,6 +20,7 @@ func tasks() []task {
 	return []task{
 		{"test", "", "Set up, then run the linters and all tests", plain(test)},
 		{"wine", "", "Run the tests of the Windows code under Wine", plain(testUnderWine)},
+		{"clients", "", "Check that the real Claude Code, Gemini CLI, Codex and opencode connect (large downloads)", plain(testRealClients)},
 		{"setup", "", "Install what the linters and tests need", plain(setup)},
 		{"bin", "", "Build studio-sidecar and studiosim in build/bin", plain(buildBinaries)},
 		{"lint", "[go|cross|luau|frontend]... [./package]...", "Run the linters and type checks, or some of them", lint},
