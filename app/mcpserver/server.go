@@ -36,6 +36,7 @@ func Serve(ctx context.Context, list ToolList, options hubclient.Options) error 
 	if err := s.addTools(list); err != nil {
 		return err
 	}
+	s.mcp.AddReceivingMiddleware(s.announce)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// Some clients die without closing our input.
@@ -52,7 +53,21 @@ func Serve(ctx context.Context, list ToolList, options hubclient.Options) error 
 	return nil
 }
 
-// hub returns the connection. It is made at the first call, when the client has said who it is.
+// announce lets a hub that already runs show the client as connected before its first call.
+func (s *server) announce(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if list, listing := request.(*mcp.ListToolsRequest); listing {
+			go func() {
+				if _, running := hubclient.Running(s.options.Dir); running {
+					_, _ = s.hub(list.ClientInfo(), list.ClientCapabilities()).Connect(context.WithoutCancel(ctx))
+				}
+			}()
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// hub returns the connection. It is made only once the client has said who it is.
 func (s *server) hub(info *mcp.Implementation, capabilities *mcp.ClientCapabilities) *hubclient.Client {
 	s.connect.Do(func() {
 		s.options.Caller.Client = "AI client"

@@ -82,13 +82,11 @@ func TestAClientStartedFromTheEntryAloneReachesTheSameHub(t *testing.T) {
 		command.Env = append(command.Env, name+"="+value)
 	}
 	agent := w.Connect(command, harness.AgentOptions{Name: "cursor-vscode"})
-	harness.Eventually(t, "Cursor shows as connected", func() bool {
-		agent.Call("roblox_get_status", nil)
-		return status(t, w, "cursor").Connected
-	})
-	if _, err := agent.Try(t.Context(), "clients_remove", nil); err == nil {
-		t.Fatal("an agent can change registrations")
+	if _, err := agent.Session.ListTools(t.Context(), nil); err != nil {
+		t.Fatal(err)
 	}
+	harness.Eventually(t, "Cursor shows as connected", func() bool { return status(t, w, "cursor").Connected })
+	agent.Fails("unknown_tool", "roblox_call_tool", harness.Args{"name": "clients_remove"})
 
 	w.MustCLI("clients", "remove")
 	if got := read(t, path); got != original {
