@@ -1,0 +1,12 @@
+export { Badge, ToneIcon, type Tone } from "./Badge";
+export { Button, IconButton } from "./Button";
+export { Card, Facts, Page, Row, Rows } from "./Card";
+export { Code } from "./Code";
+export { Confirm, Dialog } from "./Dialog";
+export { DiffView } from "./DiffView";
+export { Choices, Switch, TextField, type Choice } from "./Form";
+export { ErrorNotice, Notice } from "./Notice";
+export { Empty, Loaded, Loading } from "./States";
+export { useToast } from "./Toast";
+export { VirtualList } from "./VirtualList";
+export { count } from "./words";
