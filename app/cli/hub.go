@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"studio-sidecar/app/tray"
 	"studio-sidecar/backend/hub"
 	"studio-sidecar/backend/hubclient"
 	"studio-sidecar/backend/statedir"
@@ -23,11 +24,15 @@ func hubCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			started, err := hub.Start(cmd.Context(), dir, false)
+			withTray := tray.Possible()
+			started, err := hub.Start(cmd.Context(), dir, withTray)
 			if err != nil {
 				return err
 			}
 			logToFile(dir.Path("hub.log"))
+			if withTray {
+				return tray.Run(cmd.Context(), dir, started.Serve)
+			}
 			return started.Serve(cmd.Context())
 		},
 	}

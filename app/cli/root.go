@@ -29,6 +29,8 @@ func (r reported) Error() string { return string(r) }
 func Run(ctx context.Context, args []string) int {
 	t := &terminal{in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	defer t.close()
+	// Cobra would refuse to run as a child of Explorer, which the window and the hub both are.
+	cobra.MousetrapHelpText = ""
 	root := rootCommand(t)
 	root.SetArgs(args)
 	return t.exitCode(root.ExecuteContext(ctx))
@@ -46,6 +48,7 @@ func rootCommand(t *terminal) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return problem.Refuse("bad_arguments", "%v.", err).WithFix("See %s --help.", cmd.CommandPath())
 	})
+	offerWindow(root)
 	root.AddCommand(
 		mcpCommand(),
 		callCommand(t),

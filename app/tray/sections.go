@@ -1,0 +1,10 @@
+package tray
+
+// sections is the menu from the top, below its status line.
+func (s *session) sections() []section {
+	return []section{
+		s.approvalsSection(),
+		s.controlsSection(),
+		s.quitSection(),
+	}
+}
