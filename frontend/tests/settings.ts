@@ -1,0 +1,12 @@
+import type { Page } from "playwright-core";
+
+export async function chooseProfileByKeyboard(page: Page): Promise<void> {
+  await page.getByRole("radio", { name: "Develop", checked: true }).press("ArrowLeft");
+  await page.getByRole("radio", { name: "Observe", checked: true }).waitFor();
+}
+
+export async function saveText(page: Page, label: string, text: string): Promise<void> {
+  const field = page.getByRole("textbox", { name: label });
+  await field.fill(text);
+  await field.press("Enter");
+}
