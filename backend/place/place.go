@@ -55,6 +55,8 @@ type Studio struct {
 	TestWindow bool `json:"testWindow,omitempty"`
 	// Unavailable says why no place can be reached in this window.
 	Unavailable string `json:"unavailable,omitempty"`
+	// DebugID tells one local place from another that the same window opens later.
+	DebugID string `json:"-"`
 }
 
 // Key is what everything kept for the place is filed under: its file, else its id, else its window.

@@ -1,0 +1,60 @@
+package studio
+
+import (
+	"context"
+
+	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/luau"
+	"studio-sidecar/backend/place"
+	"studio-sidecar/backend/problem"
+)
+
+// GuardInput names the place to check.
+type GuardInput struct{ place.Target }
+
+func (l *Link) guardOperation() catalog.Operation {
+	return catalog.Define(catalog.About{
+		Name: "roblox_place_guard", Title: "Check the place", Reach: catalog.Listed, Effect: catalog.Read,
+		Description: "Prove, inside Studio, that exactly one Studio has this place open, and get its studioId.",
+		Keywords:    "verify target right place which window",
+	}, func(ctx context.Context, call *catalog.Call, _ GuardInput) (place.Studio, error) {
+		return l.Verify(ctx, call.Studio)
+	})
+}
+
+// Verify has a live DataModel confirm the place, and returns the Studio as it is now.
+func (l *Link) Verify(ctx context.Context, studio place.Studio) (place.Studio, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	live, err := l.DataModels(ctx, studio.StudioID)
+	if err != nil {
+		return studio, err
+	}
+	reply, err := l.Luau(ctx, studio, Call{Program: identifyProgram, DataModel: live[0]})
+	var found identity
+	if err == nil {
+		err = reply.Decode(&found)
+	}
+	studio.PlaceID, studio.GameID, studio.Playing = found.PlaceID, found.GameID, live[0] != place.Edit
+	return studio, err
+}
+
+// guardFor says what a DataModel must find true of itself before it runs anything.
+func (l *Link) guardFor(ctx context.Context, studio place.Studio, dataModel place.DataModel) (luau.Guard, error) {
+	guard := luau.Guard{PlaceID: string(studio.PlaceID)}
+	if !isLocal(studio) {
+		return guard, nil
+	}
+	if guard.DebugID = studio.DebugID; dataModel == place.Edit && guard.DebugID != "" {
+		return guard, nil
+	}
+	// Each playtest's DataModels have new debug ids. One that is read between two lists that agree is this place's.
+	found, err := l.identify(ctx, studio.StudioID, dataModel, luau.Guard{PlaceID: guard.PlaceID})
+	if err != nil {
+		return guard, problem.From(err).WithOutcome(problem.Refused)
+	}
+	if guard = (luau.Guard{PlaceID: string(found.PlaceID), DebugID: found.DebugID}); found.DebugID == "" {
+		guard.Name = string(found.Name)
+	}
+	return guard, l.stillOpen(ctx, studio)
+}

@@ -1,0 +1,140 @@
+package studio
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"studio-sidecar/backend/install"
+	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/version"
+	"studio-sidecar/platform/launch"
+)
+
+const (
+	// StudioMCP exits on the discovery request with which newer protocol versions open.
+	stubProtocol   = "2025-06-18"
+	handshakeLimit = 20 * time.Second
+	exitLimit      = 5 * time.Second
+	stderrKept     = 1000
+)
+
+// stub is our StudioMCP process.
+type stub struct {
+	session *mcp.ClientSession
+	process *os.Process
+	stdin   io.Closer
+	exited  chan struct{}
+}
+
+func startStub(ctx context.Context, command []string, options *mcp.ClientOptions) (*stub, error) {
+	child := exec.Command(command[0], command[1:]...)
+	child.Env = install.Environment()
+	launch.Hidden(child)
+	// An undrained stderr freezes StudioMCP.
+	var stderr tail
+	stdout, stdoutSink := io.Pipe()
+	child.Stdout, child.Stderr = stdoutSink, &stderr
+	// Under Wine other processes inherit the pipes, so their end never comes.
+	child.WaitDelay = 100 * time.Millisecond
+	stdin, err := child.StdinPipe()
+	if err == nil {
+		err = child.Start()
+	}
+	if err != nil {
+		return nil, stubFailed(command, err.Error())
+	}
+	s := &stub{process: child.Process, stdin: stdin, exited: make(chan struct{})}
+	go func() {
+		_ = child.Wait()
+		close(s.exited)
+		_ = stdoutSink.Close()
+	}()
+	ctx, cancel := context.WithTimeout(ctx, handshakeLimit)
+	defer cancel()
+	client := mcp.NewClient(&mcp.Implementation{Name: "studio-sidecar", Version: version.Current}, options)
+	transport := &mcp.IOTransport{Reader: &messageLines{lines: bufio.NewReader(stdout), Closer: stdout}, Writer: stdin, MaxLineLength: -1}
+	if s.session, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: stubProtocol}); err != nil {
+		s.stop()
+		return nil, stubFailed(command, strings.TrimSpace(err.Error()+". "+stderr.String()))
+	}
+	return s, nil
+}
+
+func stubFailed(command []string, reason string) error {
+	return problem.Refuse("stub_failed", "StudioMCP (%s) did not start: %s", command[0], reason).
+		WithFix("Check the stub command in Settings, or open Studio so that it repairs its installation.")
+}
+
+func (s *stub) running() bool {
+	select {
+	case <-s.exited:
+		return false
+	default:
+		return true
+	}
+}
+
+func (s *stub) stop() {
+	_ = s.stdin.Close()
+	select {
+	case <-s.exited:
+	case <-time.After(exitLimit):
+		_ = s.process.Kill()
+	}
+}
+
+// messageLines passes on only JSON-RPC lines: one stray line would fail the connection.
+type messageLines struct {
+	io.Closer
+	lines   *bufio.Reader
+	pending []byte
+}
+
+func (m *messageLines) Read(into []byte) (int, error) {
+	for len(m.pending) == 0 {
+		line, err := m.lines.ReadBytes('\n')
+		if errors.Is(err, io.ErrClosedPipe) {
+			err = io.EOF
+		}
+		if err != nil {
+			return 0, err
+		}
+		if bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) && json.Valid(line) {
+			m.pending = line
+		}
+	}
+	count := copy(into, m.pending)
+	m.pending = m.pending[count:]
+	return count, nil
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, data[max(0, len(data)-stderrKept):]...)
+	t.text = t.text[max(0, len(t.text)-stderrKept):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.text)
+}
