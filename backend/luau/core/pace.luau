@@ -6,7 +6,7 @@ local LONGEST_HOLD = 0.05
 local resumedAt = os.clock()
 
 return function()
-	if os.clock() - resumedAt > LONGEST_HOLD then
+	if os.clock() - resumedAt > LONGEST_HOLD and coroutine.isyieldable() then
 		task.wait()
 		resumedAt = os.clock()
 	end

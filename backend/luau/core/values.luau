@@ -6,7 +6,7 @@ local Codec = require("@core/codec")
 local Datatypes = require("@core/datatypes")
 local pace = require("@core/pace")
 
-type Writer = { pieces: { string }, size: number, inside: { [any]: boolean } }
+type Writer = { pieces: { string }, size: number, inside: { [any]: boolean }, mayYield: boolean }
 
 local LARGEST = 64 * 2 ^ 20
 local DEEPEST = 200
@@ -22,7 +22,7 @@ local function put(writer: Writer, text: string)
 	writer.size += #text
 	if writer.size > LARGEST then
 		error("the value is larger than 64 MB", 0)
-	elseif #writer.pieces % 2048 == 0 then
+	elseif writer.mayYield and #writer.pieces % 2048 == 0 then
 		pace()
 	end
 end
@@ -108,25 +108,24 @@ function write(writer: Writer, value: any, depth: number)
 	end
 end
 
-local function written(work: (Writer) -> ()): string
-	local writer = { pieces = {}, size = 0, inside = {} }
-	work(writer)
-	return table.concat(writer.pieces)
+local function newWriter(mayYield: boolean): Writer
+	return { pieces = {}, size = 0, inside = {}, mayYield = mayYield }
 end
 
 local Values = {}
 
-function Values.encode(value: any): string
-	return written(function(writer: Writer)
-		write(writer, value, 0)
-	end)
+-- atOnce is for use inside the user's code, which does not expect a yield.
+function Values.encode(value: any, atOnce: boolean?): string
+	local writer = newWriter(not atOnce)
+	write(writer, value, 0)
+	return table.concat(writer.pieces)
 end
 
 -- For a list that may hold nils, such as a function's results.
 function Values.encodeList(items: { any }, count: number): string
-	return written(function(writer: Writer)
-		writeArray(writer, items, count, 0)
-	end)
+	local writer = newWriter(true)
+	writeArray(writer, items, count, 0)
+	return table.concat(writer.pieces)
 end
 
 return Values
