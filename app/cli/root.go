@@ -55,6 +55,8 @@ func rootCommand(t *terminal) *cobra.Command {
 		clientsCommand(t),
 		configCommand(t),
 		eventsCommand(t),
+		luauCommand(t),
+		extractCommand(t),
 		hubCommand(),
 		quitCommand(t),
 	)

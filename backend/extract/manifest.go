@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/mirror"
@@ -97,6 +101,18 @@ type placeSettings struct {
 	CreatorType string          `json:"creatorType,omitempty"`
 	Workspace   json.RawMessage `json:"workspace"`
 	Lighting    json.RawMessage `json:"lighting"`
+}
+
+func readJSON(path string, into any) error {
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	if err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	return err
 }
 
 func encodeFile(value any) ([]byte, error) {

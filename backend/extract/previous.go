@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"studio-sidecar/backend/fileswap"
-	"studio-sidecar/backend/jsonfile"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/store"
@@ -31,20 +30,20 @@ type previous struct {
 
 func readPrevious(dir string) (previous, error) {
 	p := previous{onDisk: map[string]string{}, unsure: map[string]bool{}}
-	err := jsonfile.Read(filepath.Join(dir, manifestFile), &p.manifest)
+	err := readJSON(filepath.Join(dir, manifestFile), &p.manifest)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !hasVisibleFiles(filepath.Join(dir, "scene")):
 		return p, nil
 	case p.Format > format:
 		return p, store.NewerFormat(filepath.Join(dir, manifestFile), p.Format)
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return p, problem.Refuse("foreign_scene", "The snapshot's list of files cannot be read. %s", problem.From(err).Cause).
+		return p, problem.Refuse("foreign_scene", "%s is not a list of files that Studio Sidecar can read: %v.", filepath.Join(dir, manifestFile), err).
 			WithFix("Repair it, or give another folder as outDir.")
 	case err != nil || !p.isOurs():
 		return p, problem.Refuse("foreign_scene", "%s was not written by Studio Sidecar.", filepath.Join(dir, "scene")).WithFix(chooseAnother)
 	}
 	// The settings are only ever compared, and are rewritten if they cannot be read.
-	_ = jsonfile.Read(filepath.Join(dir, placeFile), &p.settings)
+	_ = readJSON(filepath.Join(dir, placeFile), &p.settings)
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return p, err

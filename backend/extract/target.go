@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"studio-sidecar/backend/jsonfile"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 )
@@ -89,7 +88,7 @@ func rojoOwner(src string) string {
 
 func syncs(project, src string) bool {
 	var tree any
-	if err := jsonfile.Read(project, &tree); err != nil {
+	if err := readJSON(project, &tree); err != nil {
 		// What a broken project syncs cannot be known, but one right beside src usually syncs it.
 		return filepath.Dir(project) == filepath.Dir(src)
 	}

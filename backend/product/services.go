@@ -4,9 +4,16 @@ import (
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/dispatch"
+	"studio-sidecar/backend/extract"
+	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/gate"
+	"studio-sidecar/backend/history"
+	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/rawluau"
+	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/status"
+	"studio-sidecar/backend/studio"
 )
 
 // Services is everything that offers operations.
@@ -16,12 +23,22 @@ type Services struct {
 	Clients    *clients.Service
 	Dispatcher *dispatch.Dispatcher
 	Status     *status.Service
+	Link       *studio.Link
+	Mirror     *mirror.Mirror
+	Swapper    *fileswap.Swapper
+	Results    *results.Service
+	Luau       *rawluau.Service
+	Extract    *extract.Service
 }
 
 // list is in the order of the tool list.
 func (s Services) list() []catalog.Service {
 	return []catalog.Service{
 		s.Status,
+		s.Link,
+		s.Luau,
+		s.Extract,
+		s.Results,
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
@@ -38,5 +55,17 @@ func (p *Product) openServices() (err error) {
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
 	p.Status = &status.Service{Settings: p.Settings}
+	return p.openPlaces()
+}
+
+func (p *Product) openPlaces() (err error) {
+	if p.Swapper, err = fileswap.Open(p.db); err != nil {
+		return err
+	}
+	p.Link = studio.NewLink(p.Settings)
+	p.Mirror = &mirror.Mirror{Store: mirror.NewStore(p.db), Link: p.Link}
+	p.Results = &results.Service{Dir: p.dir}
+	p.Luau = &rawluau.Service{Mirror: p.Mirror, Points: &history.Points{Dir: p.dir}, Results: p.Results}
+	p.Extract = &extract.Service{Mirror: p.Mirror, Swapper: p.Swapper, State: p.dir}
 	return nil
 }

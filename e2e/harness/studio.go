@@ -3,6 +3,7 @@ package harness
 import (
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -43,6 +44,42 @@ func (w *World) Studio(placeID int, flags ...string) *Studio {
 		return false
 	})
 	return s
+}
+
+// Broker runs another client's StudioMCP, as most users have. With one there already, the hub's own stub
+// need not wait the seconds that Studios take to find a new broker.
+func (w *World) Broker() *Process {
+	w.T.Helper()
+	stub := w.StubCommand()
+	command := w.Command(stub[0], stub[1:]...)
+	if _, err := command.StdinPipe(); err != nil {
+		w.T.Fatalf("%v", err)
+	}
+	broker := w.Start(command)
+	Eventually(w.T, "the broker listens", func() bool {
+		connection, err := net.Dial("tcp", "127.0.0.1:"+strconv.Itoa(w.Port))
+		return err == nil && connection.Close() == nil
+	})
+	return broker
+}
+
+// Ready is the usual start of a test: a broker, a Studio with this place, and an agent that need not ask.
+func Ready(t T, preset string, placeID int, flags ...string) (*World, *Studio, *Agent) {
+	t.Helper()
+	w := New(t, preset)
+	w.Broker()
+	studio := w.Studio(placeID, flags...)
+	agent := w.Autonomous().Agent()
+	agent.Await(studio)
+	return w, studio, agent
+}
+
+// Await waits until Luau answers in each Studio.
+func (a *Agent) Await(studios ...*Studio) {
+	a.t.Helper()
+	for _, studio := range studios {
+		Eventually(a.t, "Studio attaches", func() bool { return !a.Call("roblox_place_guard", Args{"studioId": studio.ID}).IsError })
+	}
 }
 
 // Post uses the control port, as in Post("/play") or Post("/fault?kind=drop-reply").
