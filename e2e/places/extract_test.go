@@ -62,7 +62,8 @@ func TestAnyNamesAndBytesAreExtractedAndKeepTheirFiles(t *testing.T) {
 		random, outer := rand.New(rand.NewPCG(3, 4)), t.TempDir()
 		dir, sources, fileOf := filepath.Join(outer, "out"), map[string]bool{}, map[string]string{}
 		for round := range 4 {
-			code := define + "local all = storage:GetDescendants() table.insert(all, 1, storage) "
+			var code strings.Builder
+			code.WriteString(define + "local all = storage:GetDescendants() table.insert(all, 1, storage) ")
 			for i := range 40 {
 				name, class := awkward(random, random.IntN(3)), []string{"Folder", "Script", "LocalScript", "ModuleScript"}[random.IntN(4)]
 				if random.IntN(10) == 0 {
@@ -73,9 +74,9 @@ func TestAnyNamesAndBytesAreExtractedAndKeepTheirFiles(t *testing.T) {
 					text := fmt.Sprint(round, "-", i, awkward(random, random.IntN(400)))
 					source, sources[text] = text, true
 				}
-				code += fmt.Sprintf("table.insert(all, add(all[%d %% #all + 1], %q, %s, %s)) ", random.IntN(1+random.IntN(60)), class, luau.Literal(name), luau.Literal(source))
+				fmt.Fprintf(&code, "table.insert(all, add(all[%d %% #all + 1], %q, %s, %s)) ", random.IntN(1+random.IntN(60)), class, luau.Literal(name), luau.Literal(source))
 			}
-			studio.Luau(code)
+			studio.Luau(code.String())
 			harness.Must[extract.Output](agent, "roblox_extract_place", args{"placeId": placeID, "outDir": dir, "chunkBytes": []int{100_000, 700, 5000, 2000}[round]})
 
 			tree, folded := readTree(t, dir), map[string]bool{}

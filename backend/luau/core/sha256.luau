@@ -37,7 +37,8 @@ local function absorb(state: { number }, words: { number })
 end
 
 return function(text: string): string
-	local padded = buffer.fromstring(text .. "\128" .. string.rep("\0", (55 - #text) % 64) .. string.pack(">I8", #text * 8))
+	local padded =
+		buffer.fromstring(text .. "\128" .. string.rep("\0", (55 - #text) % 64) .. string.pack(">I8", #text * 8))
 	local state, words = table.move(INITIAL, 1, 8, 1, {}), table.create(64, 0)
 	for block = 0, buffer.len(padded) - 1, 64 do
 		for i = 1, 16 do

@@ -17,7 +17,9 @@ local function describe(...: any): string
 		local value = select(i, ...)
 		local metatable = type(value) == "table" and getmetatable(value)
 		local describesItself = type(metatable) == "table" and rawget(metatable, "__tostring")
-		words[i] = if type(value) == "table" and not describesItself then Values.encode(value, true) else tostring(value)
+		words[i] = if type(value) == "table" and not describesItself
+			then Values.encode(value, true)
+			else tostring(value)
 	end
 	return table.concat(words, " ")
 end
