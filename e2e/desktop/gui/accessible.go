@@ -29,11 +29,15 @@ func (d *Desktop) walk(node accessible) []element {
 	found := element{object: d.bus.Object(node.Owner, node.Path)}
 	_ = found.object.StoreProperty(atspi+"Accessible.Name", &found.name)
 	_ = found.object.Call(atspi+"Text.GetText", 0, int32(0), int32(-1)).Store(&found.text)
-	var children []accessible
-	_ = found.object.Call(atspi+"Accessible.GetChildren", 0).Store(&children)
+	// GetChildren would stop at the webview, whose content is in another process.
+	var children int32
+	_ = found.object.StoreProperty(atspi+"Accessible.ChildCount", &children)
 	elements := []element{found}
-	for _, child := range children {
-		elements = append(elements, d.walk(child)...)
+	for index := range children {
+		var child accessible
+		if found.object.Call(atspi+"Accessible.GetChildAtIndex", 0, index).Store(&child) == nil {
+			elements = append(elements, d.walk(child)...)
+		}
 	}
 	return elements
 }

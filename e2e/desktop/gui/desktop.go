@@ -50,11 +50,10 @@ func StartDesktop(t *testing.T, w *harness.World) *Desktop {
 	config := filepath.Join(harness.Root(), "e2e", "desktop", "gui", "testdata", "bus.conf")
 	address := d.serve("dbus-daemon", "--config-file", config, "--address", "unix:path="+filepath.Join(runtimeDir, "bus"), "--print-address")
 	w.Setenv("DBUS_SESSION_BUS_ADDRESS", address)
-	w.Setenv("AT_SPI_BUS_ADDRESS", address)
 	d.bus, err = dbus.Connect(address)
 	must(t, err)
 	t.Cleanup(func() { _ = d.bus.Close() })
-	d.playPanel()
+	d.playPanel(address)
 
 	keyring := w.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	keyring.Stdin = strings.NewReader("test")
@@ -92,9 +91,12 @@ func (d *Desktop) hasOwner(name string) (owned bool) {
 	return owned
 }
 
-func (d *Desktop) playPanel() {
+func (d *Desktop) playPanel(busAddress string) {
 	t := d.world.T
 	services := map[string]map[string]any{
+		"org.a11y.Bus": {
+			"GetAddress": func() (string, *dbus.Error) { return busAddress, nil },
+		},
 		"org.kde.StatusNotifierWatcher": {
 			"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
 				d.mu.Lock()
@@ -114,6 +116,7 @@ func (d *Desktop) playPanel() {
 		},
 	}
 	for name, path := range map[string]dbus.ObjectPath{
+		"org.a11y.Bus":                  "/org/a11y/bus",
 		"org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher",
 		"org.freedesktop.Notifications": "/org/freedesktop/Notifications",
 	} {
