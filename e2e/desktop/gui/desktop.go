@@ -15,7 +15,10 @@ import (
 	"studio-sidecar/e2e/harness"
 )
 
-const accessibilityRegistry = "/usr/libexec/at-spi2-registryd"
+const (
+	accessibilityRegistry = "/usr/libexec/at-spi2-registryd"
+	trayHost              = "org.kde.StatusNotifierWatcher"
+)
 
 // Desktop is a Linux desktop of a world's own: a display, a window manager, a session bus and a keychain.
 // The test plays the panel, which hosts the tray and shows notifications.
@@ -97,7 +100,7 @@ func (d *Desktop) playPanel(busAddress string) {
 		"org.a11y.Bus": {
 			"GetAddress": func() (string, *dbus.Error) { return busAddress, nil },
 		},
-		"org.kde.StatusNotifierWatcher": {
+		trayHost: {
 			"RegisterStatusNotifierItem": func(sender dbus.Sender, _ string) *dbus.Error {
 				d.mu.Lock()
 				defer d.mu.Unlock()
@@ -117,13 +120,19 @@ func (d *Desktop) playPanel(busAddress string) {
 	}
 	for name, path := range map[string]dbus.ObjectPath{
 		"org.a11y.Bus":                  "/org/a11y/bus",
-		"org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher",
+		trayHost:                        "/StatusNotifierWatcher",
 		"org.freedesktop.Notifications": "/org/freedesktop/Notifications",
 	} {
 		must(t, d.bus.ExportMethodTable(services[name], path, name))
 		_, err := d.bus.RequestName(name, dbus.NameFlagDoNotQueue)
 		must(t, err)
 	}
+}
+
+// RemovePanel leaves the desktop with no place for a tray icon, as plain GNOME is.
+func (d *Desktop) RemovePanel() {
+	_, err := d.bus.ReleaseName(trayHost)
+	must(d.world.T, err)
 }
 
 // Notified waits for a notification whose title or body holds this text.
