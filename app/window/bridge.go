@@ -17,7 +17,6 @@ import (
 // Shell is the native window around the page. A cancelled picker gives an empty result.
 type Shell interface {
 	Emit(signal string, value any)
-	Show()
 	Close()
 	PickFiles(title string) ([]string, error)
 	PickFolder(title string) (string, error)
@@ -59,11 +58,8 @@ func (b *Bridge) Reconnect() {
 	}
 }
 
-// Ready shows the window, now that there is a page to see, and returns the screen that it was opened at.
-func (b *Bridge) Ready() string {
-	b.shell.Show()
-	return b.options.Screen
-}
+// FirstScreen is where the window was opened at. Later requests arrive as "navigate" signals.
+func (b *Bridge) FirstScreen() string { return b.options.Screen }
 
 // PickFiles asks the person for files.
 func (b *Bridge) PickFiles(title string) ([]string, error) { return b.shell.PickFiles(title) }

@@ -44,6 +44,7 @@ func Run(ctx context.Context, page fs.FS, settings Options) error {
 		Bind:        []any{Connect(ctx, shell, settings)},
 		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		OnStartup:   shell.started,
+		OnDomReady:  func(context.Context) { shell.Show() },
 		OnBeforeClose: func(ctx context.Context) (prevent bool) {
 			rememberSize(ctx, settings.Dir, size)
 			return false
@@ -68,7 +69,7 @@ func Run(ctx context.Context, page fs.FS, settings Options) error {
 	return wails.Run(app)
 }
 
-func comeForward(shell Shell, args []string) {
+func comeForward(shell *wailsShell, args []string) {
 	if flag := slices.Index(args, "--screen"); flag >= 0 && flag+1 < len(args) && args[flag+1] != "" {
 		shell.Emit("navigate", args[flag+1])
 	}

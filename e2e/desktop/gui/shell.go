@@ -48,8 +48,6 @@ func (s *shell) OpenedURL() string {
 
 func (s *shell) Emit(name string, value any) { s.signals <- signal{name, value} }
 
-func (s *shell) Show() {}
-
 func (s *shell) Close() {}
 
 func (s *shell) PickFiles(string) (paths []string, _ error) {

@@ -22,8 +22,7 @@ interface Bridge {
   Call(name: string, input: unknown): Promise<{ result?: unknown; problem?: Problem }>;
   Connection(): Promise<Connection>;
   Reconnect(): Promise<void>;
-  /** Shows the window, and returns the screen that it was opened at. */
-  Ready(): Promise<string>;
+  FirstScreen(): Promise<string>;
   PickFiles(title: string): Promise<string[] | null>;
   PickFolder(title: string): Promise<string>;
   SaveText(title: string, fileName: string, text: string): Promise<string>;

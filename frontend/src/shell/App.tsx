@@ -20,7 +20,7 @@ export function App({ screens }: { screens: [Screen, ...Screen[]] }): ReactNode 
   const connected = connection.state === "connected";
 
   useEffect(() => {
-    void bridge.Ready().then(goTo);
+    void bridge.FirstScreen().then(goTo);
     return runtime.EventsOn("navigate", goTo);
   }, []);
 
