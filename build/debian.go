@@ -15,7 +15,7 @@ var windowPackages = []string{"gcc", "libc6-dev", "pkg-config", "libgtk-3-dev", 
 // testPackages give the tests a desktop of their own.
 var testPackages = []string{
 	"xvfb", "xauth", "openbox", "xdotool", "imagemagick", "fonts-dejavu-core",
-	"dbus", "dbus-x11", "libglib2.0-bin", "gnome-keyring",
+	"dbus", "dbus-x11", "libglib2.0-bin", "gnome-keyring", "at-spi2-core", "chromium",
 }
 
 // installDebian installs those of the packages that are missing. Windows and macOS need none of them.

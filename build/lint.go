@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"studio-sidecar/e2e/toolbox"
 )
 
 func lint(args []string) error {
@@ -68,10 +66,7 @@ func choose(args []string, stepsFor func(packages []string) []step) ([]step, err
 }
 
 func lintFrontend() error {
-	if !exists(frontendDir) {
-		return nil
-	}
-	if err := toolbox.NPMInstall(frontendDir); err != nil {
+	if err := installFrontend(); err != nil {
 		return err
 	}
 	npm := func(script string) step {

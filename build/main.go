@@ -25,6 +25,9 @@ func tasks() []task {
 		{"bin", "", "Build studio-sidecar and studiosim in build/bin", plain(buildBinaries)},
 		{"lint", "[go|cross|luau|frontend]... [./package]...", "Run the linters and type checks, or some of them", lint},
 		{"fmt", "[go|luau]... [./package]...", "Format the code", format},
+		{"generate", "", "Refresh docs/tools.md and the frontend's types from the catalogue", plain(generate)},
+		{"matrix", "[switch]...", "Run the Studio tests under each value of the simulator's switches", matrix},
+		{"bench", "[name]...", "Measure against the speed targets", bench},
 	}
 }
 

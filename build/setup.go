@@ -31,8 +31,5 @@ func install[T any](find func() (T, error)) func() error {
 }
 
 func installFrontend() error {
-	if !exists(frontendDir) {
-		return nil
-	}
 	return toolbox.NPMInstall(frontendDir)
 }
