@@ -27,9 +27,20 @@ type want struct {
 }
 
 // fetchMissing gets everything that the state names and the store lacks.
-func (s *syncer) fetchMissing(ctx context.Context) error {
+func (s *syncer) fetchMissing(ctx context.Context, offered map[string][]byte) error {
 	wants, err := s.missing()
 	if err != nil {
+		return err
+	}
+	taken := map[string][]byte{}
+	wants = slices.DeleteFunc(wants, func(wanted want) bool {
+		content, came := offered[wanted.hash]
+		if came {
+			taken[wanted.hash] = content
+		}
+		return came
+	})
+	if err := s.mirror.Write(taken); err != nil {
 		return err
 	}
 	// Content that differs from its listing was changed meanwhile. Where it came whole, it is the newer truth.

@@ -49,10 +49,11 @@ func (s *syncer) send(ctx context.Context, call studio.Call) (luau.Reply, error)
 }
 
 func (s *syncer) catchUp(ctx context.Context, stale luau.Reply) (*State, error) {
-	if err := s.takeListings(ctx, stale); err != nil {
+	offered := map[string][]byte{}
+	if err := s.takeListings(ctx, stale, offered); err != nil {
 		return nil, err
 	}
-	if err := s.fetchMissing(ctx); err != nil {
+	if err := s.fetchMissing(ctx, offered); err != nil {
 		return nil, err
 	}
 	for route, count := range s.changes {
@@ -67,12 +68,16 @@ func (s *syncer) catchUp(ctx context.Context, stale luau.Reply) (*State, error) 
 	return state, s.mirror.advance(s.in.Key(), state)
 }
 
-// takeListings reads the buckets that differ, once round.
-func (s *syncer) takeListings(ctx context.Context, reply luau.Reply) (err error) {
+// takeListings reads the buckets that differ, once round, and puts the content that came with them in offered.
+func (s *syncer) takeListings(ctx context.Context, reply luau.Reply, offered map[string][]byte) (err error) {
 	var pages pageReader
 	for last := -1; reply.Status == statusStale; {
 		for _, listed := range pages.read(reply.Page) {
-			if listed.number <= last || listed.number >= bucketCount {
+			if listed.number >= bucketCount {
+				offered[luau.Hash(listed.content)], last = listed.content, bucketCount
+				continue
+			}
+			if listed.number <= last {
 				return nil
 			}
 			last = listed.number

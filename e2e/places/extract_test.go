@@ -117,7 +117,7 @@ func TestTheLibraryTakesTwelveCallsAtMostAndThenOnlyWhatChanged(t *testing.T) {
 	equal(t, "calls when unchanged", studio.LuauCalls(func() { equal(t, "written", extractTo(agent, dir).WrittenCount, 0) }), 1)
 	studio.Luau(`local n = 0 for _, s in game:GetService("ReplicatedStorage"):GetDescendants() do
 		if s:IsA("ModuleScript") then n += 1 if n % 46 == 0 then sim.setSource(s, s.Source .. "--" .. n) end end end`)
-	equal(t, "calls for ten changes", studio.LuauCalls(func() { equal(t, "written", extractTo(agent, dir).WrittenCount, 11) }), 3)
+	equal(t, "calls for ten changes", studio.LuauCalls(func() { equal(t, "written", extractTo(agent, dir).WrittenCount, 11) }), 2)
 }
 
 func TestAScriptThatChangesMeanwhileIsFetchedAgain(t *testing.T) {

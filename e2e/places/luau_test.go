@@ -104,7 +104,7 @@ func TestAKnownPlaceTakesOneCall(t *testing.T) {
 		// The digest is checked in that call: a changed script stops the code until the mirror has it, and it then runs once.
 		studio.Luau("Instance.new('Script', workspace).Source = 'print(1)'")
 		count := "workspace:SetAttribute('N', (workspace:GetAttribute('N') or 0) + 1) return workspace:GetAttribute('N')"
-		equal(t, "calls after a change", studio.LuauCalls(func() { equal(t, "runs", run(agent, count).Result, "1") }), 3)
+		equal(t, "calls after a change", studio.LuauCalls(func() { equal(t, "runs", run(agent, count).Result, "1") }), 2)
 
 		w.StartHub().Kill()
 		w.StartHub()
