@@ -9,11 +9,12 @@ import (
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/hubclient"
 	"studio-sidecar/backend/place"
+	"studio-sidecar/backend/projects"
 )
 
 func mcpCommand() *cobra.Command {
 	var (
-		list             string
+		list, projectDir string
 		readOnly         bool
 		places, disabled []string
 	)
@@ -33,6 +34,12 @@ func mcpCommand() *cobra.Command {
 				}
 				caller.Places = append(caller.Places, target)
 			}
+			if projectDir != "" {
+				var err error
+				if caller.Project, err = projects.Folder(caller, projectDir); err != nil {
+					return err
+				}
+			}
 			options, err := hubclient.OwnHub(caller)
 			if err != nil {
 				return err
@@ -44,6 +51,7 @@ func mcpCommand() *cobra.Command {
 	flags.StringVar(&list, "tools", string(mcpserver.DefaultList), "which tools to list: default, budget or full")
 	flags.BoolVar(&readOnly, "read-only", false, "refuse everything that could change something")
 	flags.StringArrayVar(&places, "place", nil, "reach only this place: an id, a link or a place file (repeatable)")
+	flags.StringVar(&projectDir, "project", "", "work in this project folder, within its places and permissions")
 	flags.StringSliceVar(&disabled, "disable", nil, "hide and refuse these tools")
 	return command
 }

@@ -54,6 +54,7 @@ func rootCommand(t *terminal) *cobra.Command {
 		callCommand(t),
 		clientsCommand(t),
 		configCommand(t),
+		projectCommand(t),
 		eventsCommand(t),
 		luauCommand(t),
 		extractCommand(t),

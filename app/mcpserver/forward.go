@@ -16,6 +16,10 @@ func (s *server) forward(ctx context.Context, call *mcp.CallToolRequest) (*mcp.C
 	if !answered {
 		request = wire.Request{Name: call.Params.Name, Arguments: call.Params.Arguments}
 	}
+	if question := s.learnRoots(ctx, call); question != nil {
+		return question, nil
+	}
+	request.Roots = s.roots.known()
 	reply := s.hub(call.ClientInfo(), call.ClientCapabilities()).Send(ctx, request, progressOf(ctx, call))
 	switch {
 	case reply.Pending != nil && reply.Pending.Card != nil:

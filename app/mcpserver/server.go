@@ -22,6 +22,7 @@ type server struct {
 	mcp     *mcp.Server
 	options hubclient.Options
 
+	roots   roots
 	connect sync.Once
 	client  *hubclient.Client
 }

@@ -47,6 +47,22 @@ type Caller struct {
 	// Places, when set, are the only ones that this connection reaches.
 	Places   []place.Target `json:"places,omitempty"`
 	Disabled []string       `json:"disabled,omitempty"`
+	// Project is the folder given by --project. Without it, a project is looked for from Roots, then from Dir.
+	Project string   `json:"project,omitempty"`
+	Roots   []string `json:"-"`
+	Binding Binding  `json:"-"`
+}
+
+// Binding is what the caller's project adds to its limits. The hub works it out for each call to a tool.
+type Binding struct {
+	// Dir is the project's folder, and empty when the caller works in none.
+	Dir    string
+	Places place.Set
+	// Ask names the tools that need approval every time.
+	Ask           []string
+	NotAutonomous bool
+	// Fault says why the project's places cannot be known.
+	Fault error
 }
 
 // IsPerson reports whether the call is the person's own click, and so its own approval.
@@ -54,7 +70,7 @@ func (c Caller) IsPerson() bool { return c.Face == FaceWindow || c.Face == FaceT
 
 // Reaches reports whether the connection may act on this place.
 func (c Caller) Reaches(studio place.Studio) bool {
-	return len(c.Places) == 0 || slices.ContainsFunc(c.Places, studio.Matches)
+	return c.Binding.Places.Has(studio) && (len(c.Places) == 0 || slices.ContainsFunc(c.Places, studio.Matches))
 }
 
 // Abs resolves a path as people type or paste it: quoted, starting with ~, or relative to the caller's folder.

@@ -29,6 +29,8 @@ type Resolver interface {
 type Dispatcher struct {
 	Catalog  catalog.Catalog
 	Resolver Resolver
+	// Bind adds the limits of the project that a caller works in.
+	Bind     func(catalog.Caller) catalog.Caller
 	Gate     *gate.Gate
 	Activity *activity.Log
 
@@ -45,6 +47,10 @@ type step struct {
 
 // Call answers within the reply deadline: with the result, or with a job to wait for.
 func (d *Dispatcher) Call(ctx context.Context, from connections.Connection, request wire.Request, onProgress func(catalog.Progress)) wire.Reply {
+	if op, found := d.Catalog.Find(request.Name); d.Bind != nil && (!found || op.IsTool()) {
+		from.Caller.Roots = request.Roots
+		from.Caller = d.Bind(from.Caller)
+	}
 	request, err := d.unwrap(from.Caller, request)
 	if err != nil {
 		return wire.Failure(err)
@@ -106,7 +112,11 @@ func (d *Dispatcher) prepare(ctx context.Context, s *step, arguments json.RawMes
 	if err != nil {
 		return err
 	}
-	if targeted, ok := in.(place.Targeted); ok {
+	targeted, hasTarget := in.(place.Targeted)
+	if caller := s.call.Caller; caller.Binding.Fault != nil && (hasTarget || caller.ReadOnly && op.Effect != catalog.Read) {
+		return caller.Binding.Fault
+	}
+	if hasTarget {
 		if s.call.Studio, err = d.Resolver.Resolve(ctx, s.call.Caller, targeted.PlaceTarget(), op.Effect == catalog.Read); err != nil {
 			return err
 		}

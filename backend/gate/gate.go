@@ -99,7 +99,7 @@ func (g *Gate) Pass(ctx context.Context, from connections.Connection, requests [
 
 // sift returns the requests that neither the table nor a grant settles.
 func (g *Gate) sift(caller catalog.Caller, requests []Request) ([]Request, Decision, error) {
-	values, decision := g.settings.Current(), ByPolicy
+	values, decision := tightened(g.settings.Current(), caller.Binding), ByPolicy
 	var unsettled []Request
 	for _, request := range requests {
 		ask, refusal := judge(values, caller, request)

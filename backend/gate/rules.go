@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"maps"
 	"slices"
 
 	"studio-sidecar/backend/catalog"
@@ -10,6 +11,22 @@ import (
 
 // Refusals reach agents, so they say whom to ask and never which command would lift them.
 const askThePerson = "Ask the person to change this in Studio Sidecar if it is needed. Do not try another way."
+
+// tightened returns the settings as the caller's project narrows them.
+func tightened(values settings.Values, binding catalog.Binding) settings.Values {
+	if binding.NotAutonomous && values.Profile == settings.Autonomous {
+		values.Profile = settings.Develop
+	}
+	if len(binding.Ask) > 0 {
+		values.Tools = maps.Collect(maps.All(values.Tools))
+	}
+	for _, tool := range binding.Ask {
+		if values.Tools[tool] != settings.Deny {
+			values.Tools[tool] = settings.Ask
+		}
+	}
+	return values
+}
 
 // judge applies the permission table. It returns whether the person must be asked, or why the call is refused.
 func judge(values settings.Values, caller catalog.Caller, request Request) (ask bool, refusal error) {

@@ -49,7 +49,7 @@ func Open(dir statedir.Dir) (_ *Product, err error) {
 	if err := p.openServices(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	p.Dispatcher = &dispatch.Dispatcher{Resolver: p.Link, Gate: p.Gate, Activity: p.Activity}
+	p.Dispatcher = &dispatch.Dispatcher{Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity}
 	p.Dispatcher.Catalog = catalog.Collect(p.list()...)
 	p.Settings.IsTool = func(name string) bool {
 		_, found := p.Dispatcher.Catalog.Tools().Find(name)

@@ -9,6 +9,7 @@ import (
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/history"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/rawluau"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/settings"
@@ -29,6 +30,7 @@ type Services struct {
 	Results    *results.Service
 	Luau       *rawluau.Service
 	Extract    *extract.Service
+	Projects   *projects.Service
 }
 
 // list is in the order of the tool list.
@@ -42,6 +44,7 @@ func (s Services) list() []catalog.Service {
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
+		s.Projects,
 		s.Clients,
 	}
 }
@@ -60,6 +63,9 @@ func (p *Product) openServices() (err error) {
 
 func (p *Product) openPlaces() (err error) {
 	if p.Swapper, err = fileswap.Open(p.db); err != nil {
+		return err
+	}
+	if p.Projects, err = projects.Open(p.db, p.Bus); err != nil {
 		return err
 	}
 	p.Link = studio.NewLink(p.Settings)

@@ -58,6 +58,8 @@ type Request struct {
 	Arguments  json.RawMessage `json:"arguments,omitempty"`
 	// Answer goes with a wait, when the caller has put a card to the person itself.
 	Answer *gate.Answer `json:"answer,omitempty"`
+	// Roots are the AI client's workspace folders, which it tells only after connecting.
+	Roots []string `json:"roots,omitempty"`
 }
 
 // Wait is the request that follows a pending call.

@@ -27,6 +27,8 @@ type AgentOptions struct {
 	// Protocol is the MCP version to speak; empty is the newest.
 	Protocol string
 	Client   *mcp.ClientOptions
+	// Roots are the URIs of its workspace folders.
+	Roots []string
 }
 
 // Agent starts "studio-sidecar mcp" with these flags and connects to it.
@@ -41,6 +43,9 @@ func (w *World) Connect(command *exec.Cmd, options AgentOptions) *Agent {
 	var stderr Output
 	command.Stderr = &stderr
 	client := mcp.NewClient(&mcp.Implementation{Name: options.Name, Version: "1"}, options.Client)
+	for _, uri := range options.Roots {
+		client.AddRoots(&mcp.Root{URI: uri}) //nolint:staticcheck // Clients still use them.
+	}
 	session, err := client.Connect(w.T.Context(), &mcp.CommandTransport{Command: command}, &mcp.ClientSessionOptions{ProtocolVersion: options.Protocol})
 	if err != nil {
 		w.T.Fatalf("connecting over MCP: %v\n%s", err, stderr.String())
