@@ -65,7 +65,7 @@ func (t *terminal) describeClientChanges(report clients.Report) {
 			t.printf("%s", result.Summary())
 		}
 		for _, file := range result.Files {
-			t.printf("%s", strings.TrimSpace(file.Diff))
+			t.printf("%s", strings.TrimSpace("In "+file.Path+":\n"+file.Diff))
 			if file.Backup != "" {
 				t.printf("Backup: %s", file.Backup)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"studio-sidecar/backend/clients/jsonc"
 	"studio-sidecar/backend/clients/textedit"
@@ -85,11 +86,21 @@ func fingerprint(value any) string {
 	return fmt.Sprintf("%q", value)
 }
 
-// show writes servers as a file of their own, for diffs and snippets.
+// show writes servers as a file of their own.
 func (d dialect) show(servers textedit.Table) string {
 	// Patching an empty file cannot fail.
 	text, _ := d.patch("", []string{d.section}, nil, servers)
 	return text
+}
+
+// showEntry writes one server without the brackets around the list, or nothing if it is not there.
+func (d dialect) showEntry(name string, servers textedit.Table) string {
+	text := d.show(pick(servers, []string{name}))
+	if d.toml || text == "" {
+		return text
+	}
+	lines := slices.Collect(strings.Lines(strings.ReplaceAll(text, "\n    ", "\n")))
+	return strings.Join(lines[2:len(lines)-2], "")
 }
 
 // commandLine is the program and arguments of an entry in any client's spelling.

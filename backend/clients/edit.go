@@ -58,12 +58,19 @@ func pick(servers textedit.Table, names []string) textedit.Table {
 	return picked
 }
 
-// diff shows the entries that change, and nothing else of the file.
+// diff shows the whole of each entry that changes and nothing else, each line starting with +, - or a space.
 func (e *edit) diff() string {
-	show := func(servers textedit.Table) string {
-		return withoutKeys(e.before.client.show(pick(servers, e.names())))
+	var diff strings.Builder
+	for _, name := range e.names() {
+		before := withoutKeys(e.before.client.showEntry(name, e.before.servers))
+		after := withoutKeys(e.before.client.showEntry(name, e.servers))
+		// The edits come from these very texts, so they cannot fail to apply.
+		unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), len(before))
+		const headerLines = 3
+		lines := strings.SplitAfterN(unified, "\n", headerLines+1)
+		diff.WriteString(lines[len(lines)-1])
 	}
-	return udiff.Unified(e.before.Path, e.before.Path, show(e.before.servers), show(e.servers))
+	return diff.String()
 }
 
 // verify reads the new text as the client would, so that a fault of ours damages nothing.

@@ -105,7 +105,7 @@ func TestBackupsArePrivateAndHoldNoRobloxKeyOfAnyEntry(t *testing.T) {
 	shaped := strings.Repeat("Ab1+", 12) + "ZXlK" + strings.Repeat("aGJH", 40)
 	for _, other := range []string{
 		`env = { ROBLOX_OPEN_CLOUD_API_KEY = 'KEY' }`, `args = ["--roblox-api-key", "KEY"]`, `args = ["RBX_TOKEN=KEY"]`,
-		`# ROBLOX_API_KEY = "KEY"`, `env.ANYTHING = "` + shaped + `"`,
+		`# ROBLOX_API_KEY = "KEY"`, `history = "İ add -e ROBLOX_API_KEY=\"KEY\""`, `env.ANYTHING = "` + shaped + `"`,
 	} {
 		d := newDesk(t, "linux")
 		text := "[mcp_servers.other]\n" + strings.NewReplacer("'KEY", "'"+oldKey, `"KEY`, `"`+oldKey, "=KEY", "="+oldKey).Replace(other) + "\n"
@@ -119,6 +119,16 @@ func TestBackupsArePrivateAndHoldNoRobloxKeyOfAnyEntry(t *testing.T) {
 		d.undo("codex")
 		d.equal(d.read(codexFile), text)
 	}
+}
+
+func TestABackupWithNoKeyInItIsAnExactCopy(t *testing.T) {
+	d := newDesk(t, "linux")
+	const text = `{"inputs": [{"id": "roblox-api-key", "description": "Roblox key"}], "servers": {"a": {
+		"env": {"ROBLOX_API_KEY": "${input:roblox-api-key}", "RBX_TOKEN": "", "command": "x"}, "pass": ["ROBLOX_API_KEY", "another"]}}}`
+	d.write(vscodeFile, text)
+	backup, err := os.ReadFile(d.add("vscode").Files[0].Backup)
+	d.must(err)
+	d.equal(string(backup), text)
 }
 
 func TestStudiosOwnEntryStaysUntilThePersonChoosesSidecarAlone(t *testing.T) {
@@ -154,6 +164,7 @@ func TestWhatThePersonAddedSurvivesARepair(t *testing.T) {
 	d.contains(d.is("cursor", clients.NeedsRepair).Reason, "not there")
 	result := d.add("cursor")
 	d.equal(d.read(cursorFile), strings.Replace(before, fmt.Sprintf("%q", program), fmt.Sprintf("%q", d.machine.Program), 1))
+	d.contains(result.Files[0].Diff, fmt.Sprintf(" \"studio-sidecar\": {\n-  \"command\": %q,\n+  \"command\": %q,\n", program, d.machine.Program), "MINE")
 	d.equal(d.started[1], clients.Launch{Line: []string{d.machine.Program, "mcp", "--place", "1"}, Env: []string{"MINE=x", "STUDIO_SIDECAR_HOME=/state"}})
 	d.keepsSecret(oldKey, result)
 

@@ -63,7 +63,7 @@ func TestAClientStartedFromTheEntryAloneReachesTheSameHub(t *testing.T) {
 	elsewhere := t.TempDir()
 	w.Setenv("STUDIO_SIDECAR_HOME", elsewhere)
 	w.State = statedir.Dir(elsewhere)
-	expect(t, w.MustCLI("clients", "add", "cursor"), "Cursor is registered.", `+    "studio-sidecar": {`, "Backup: ", "started and listed", "Restart Cursor")
+	expect(t, w.MustCLI("clients", "add", "cursor"), "Cursor is registered.", path+":\n"+`+"studio-sidecar": {`, "Backup: ", "started and listed", "Restart Cursor")
 
 	var file struct {
 		McpServers map[string]struct {
