@@ -59,13 +59,9 @@ func (t *terminal) describeClientChanges(report clients.Report) {
 		if i > 0 {
 			t.printf("")
 		}
-		if report.DryRun && len(result.Files) > 0 {
-			t.printf("%s would change as follows. Nothing has been written.", result.Name)
-		} else {
-			t.printf("%s", result.Summary())
-		}
+		t.printf("%s", result.Summary)
 		for _, file := range result.Files {
-			t.printf("%s", strings.TrimSpace("In "+file.Path+":\n"+file.Diff))
+			t.printf("%s", strings.TrimSpace("In "+file.Path+":\n"+file.Diff()))
 			if file.Backup != "" {
 				t.printf("Backup: %s", file.Backup)
 			}

@@ -4,6 +4,7 @@ package tray
 func (s *session) sections() []section {
 	return []section{
 		s.approvalsSection(),
+		s.clientsSection(),
 		s.controlsSection(),
 		s.quitSection(),
 	}

@@ -58,19 +58,23 @@ func pick(servers textedit.Table, names []string) textedit.Table {
 	return picked
 }
 
-// diff shows the whole of each entry that changes and nothing else, each line starting with +, - or a space.
-func (e *edit) diff() string {
-	var diff strings.Builder
+// describe shows the whole of each entry that changes, and nothing else of the file.
+func (e *edit) describe() FileChange {
+	described := FileChange{Path: e.before.Path, Backup: e.backup}
 	for _, name := range e.names() {
-		before := withoutKeys(e.before.client.showEntry(name, e.before.servers))
-		after := withoutKeys(e.before.client.showEntry(name, e.servers))
-		// The edits come from these very texts, so they cannot fail to apply.
-		unified, _ := udiff.ToUnified("", "", before, udiff.Lines(before, after), len(before))
-		const headerLines = 3
-		lines := strings.SplitAfterN(unified, "\n", headerLines+1)
-		diff.WriteString(lines[len(lines)-1])
+		described.Before += withoutKeys(e.before.client.showEntry(name, e.before.servers))
+		described.After += withoutKeys(e.before.client.showEntry(name, e.servers))
 	}
-	return diff.String()
+	return described
+}
+
+// Diff is the change as lines that start with +, - or a space.
+func (f FileChange) Diff() string {
+	// The edits come from these very texts, so they cannot fail to apply.
+	unified, _ := udiff.ToUnified("", "", f.Before, udiff.Lines(f.Before, f.After), len(f.Before))
+	const headerLines = 3
+	lines := strings.SplitAfterN(unified, "\n", headerLines+1)
+	return lines[len(lines)-1]
 }
 
 // verify reads the new text as the client would, so that a fault of ours damages nothing.
@@ -81,6 +85,13 @@ func (e *edit) verify() error {
 			WithFix("It has not been changed. Edit the entry by hand.")
 	}
 	return nil
+}
+
+// survived reports whether the file has our changes, though the client may have rewritten it since.
+func (e *edit) survived() bool {
+	now, err := e.before.client.read(e.before.target)
+	names := e.names()
+	return err == nil && len(names) > 0 && same(pick(now.servers, names), pick(e.servers, names))
 }
 
 // adding registers or repairs, takes over the original's entries and, for alone, removes Studio's own.

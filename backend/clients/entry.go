@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"studio-sidecar/backend/clients/textedit"
-	"studio-sidecar/backend/statedir"
 )
 
 // repaired returns entry so that it starts this program and reaches this hub. What the person added stays.
@@ -16,9 +15,7 @@ func (d dialect) repaired(m Machine, entry textedit.Table) textedit.Table {
 	maps.Copy(fixed, entry)
 	variables := d.variables(entry)
 	for _, name := range hubVariables() {
-		value := m.Env[name]
-		isUsualHome := name == statedir.Variable && value == m.home(".studio-sidecar") && variables[name] == nil
-		if value != "" && !isUsualHome {
+		if value := m.Env[name]; value != "" {
 			variables[name] = value
 		}
 	}

@@ -63,6 +63,8 @@ func (m Machine) home(parts ...string) string {
 	return filepath.Join(m.Home, filepath.Join(parts...))
 }
 
+func (m Machine) usualStateFolder() string { return m.home(".studio-sidecar") }
+
 // variable is a path from the environment, or the usual one.
 func (m Machine) variable(name, usual string) string {
 	if value := m.Env[name]; value != "" {

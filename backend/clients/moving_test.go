@@ -38,7 +38,7 @@ func TestTheOriginalIsReplacedAndItsKeyMovesToTheKeychain(t *testing.T) {
 	d.equal([]any{d.key, len(d.started), strings.Contains(d.read(cursorFile), oldKey)}, []any{"", 0, true})
 
 	result := d.add("cursor")
-	d.equal(result.Files[0].Diff, previewed.Files[0].Diff)
+	d.equal(result.Files[0].Diff(), previewed.Files[0].Diff())
 	d.equal(d.key, oldKey)
 	d.equal(d.value(cursorFile, "mcpServers", "studio-sidecar"), map[string]any{
 		"command": d.machine.Program, "args": []any{"mcp"}, "env": map[string]any{"ROBLOX_CREATOR_USER_ID": "42"}, "autoApprove": []any{"a"},
@@ -164,7 +164,7 @@ func TestWhatThePersonAddedSurvivesARepair(t *testing.T) {
 	d.contains(d.is("cursor", clients.NeedsRepair).Reason, "not there")
 	result := d.add("cursor")
 	d.equal(d.read(cursorFile), strings.Replace(before, fmt.Sprintf("%q", program), fmt.Sprintf("%q", d.machine.Program), 1))
-	d.contains(result.Files[0].Diff, fmt.Sprintf(" \"studio-sidecar\": {\n-  \"command\": %q,\n+  \"command\": %q,\n", program, d.machine.Program), "MINE")
+	d.contains(result.Files[0].Diff(), fmt.Sprintf(" \"studio-sidecar\": {\n-  \"command\": %q,\n+  \"command\": %q,\n", program, d.machine.Program), "MINE")
 	d.equal(d.started[1], clients.Launch{Line: []string{d.machine.Program, "mcp", "--place", "1"}, Env: []string{"MINE=x", "STUDIO_SIDECAR_HOME=/state"}})
 	d.keepsSecret(oldKey, result)
 
@@ -172,6 +172,13 @@ func TestWhatThePersonAddedSurvivesARepair(t *testing.T) {
 	d.write(cursorFile, "// later\n"+d.read(cursorFile))
 	d.undo("")
 	d.equal(d.read(cursorFile), "// later\n"+before)
+}
+
+func TestTheUsualStateFolderIsNotSpeltOut(t *testing.T) {
+	d := newDesk(t, "linux")
+	d.machine.Env["STUDIO_SIDECAR_HOME"] = d.path(".studio-sidecar")
+	d.add("cursor")
+	d.equal(d.value(cursorFile, "mcpServers", "studio-sidecar", "env"), nil)
 }
 
 func TestUndoDoesNotOverwriteALaterEditOfTheEntry(t *testing.T) {

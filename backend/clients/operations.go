@@ -63,10 +63,11 @@ type Report struct {
 
 // Result is what became of one client. Files that are listed were changed even if there is a problem.
 type Result struct {
-	ID     string       `json:"id"`
-	Name   string       `json:"name"`
-	Action Action       `json:"action"`
-	Files  []FileChange `json:"files,omitempty"`
+	ID      string       `json:"id"`
+	Name    string       `json:"name"`
+	Action  Action       `json:"action"`
+	Summary string       `json:"summary"`
+	Files   []FileChange `json:"files,omitempty"`
 	// Tools is how many the entry's command listed when we started it.
 	Tools   int              `json:"tools,omitempty"`
 	Restart string           `json:"restart,omitempty"`
@@ -76,10 +77,11 @@ type Result struct {
 	Snippet string `json:"snippet,omitempty"`
 }
 
-// FileChange is one changed file.
+// FileChange is one changed file. Before and After are the entries that differ, less any key.
 type FileChange struct {
 	Path   string `json:"path"`
-	Diff   string `json:"diff"`
+	Before string `json:"before"`
+	After  string `json:"after"`
 	Backup string `json:"backup,omitempty"`
 }
 
@@ -95,19 +97,21 @@ func (r Report) Outcome() problem.Outcome {
 	}
 }
 
-// Summary says in one sentence what was done.
-func (r Result) Summary() string {
+// summarise says in one sentence what was done.
+func (r Result) summarise(subject string, dryRun bool) string {
 	switch {
+	case dryRun && r.Action != Unchanged:
+		return subject + " would change as follows. Nothing has been written."
 	case r.Action == Unchanged && r.Problem != nil:
-		return r.Name + " was not changed."
+		return subject + " was not changed."
 	case r.Action == Unchanged:
-		return r.Name + " needs no change."
+		return subject + " needs no change."
 	case r.Action == Removed:
-		return "Studio Sidecar is removed from " + r.Name + "."
+		return "Studio Sidecar is removed from " + subject + "."
 	case r.Action == Undone:
-		return "The last change to " + r.Name + " is undone."
+		return "The last change to " + subject + " is undone."
 	default:
-		return r.Name + " is " + string(r.Action) + "."
+		return subject + " is " + string(r.Action) + "."
 	}
 }
 
@@ -123,11 +127,28 @@ func (s *Service) Operations() []catalog.Operation {
 	}
 	return []catalog.Operation{
 		catalog.Define(about("clients_list", "List AI clients", "Reads each AI client's files and says how it stands.", catalog.Read), s.List),
-		catalog.Define(about("clients_add", "Register with AI clients", "Adds or repairs our entry, then checks that it starts.", catalog.Configure), s.Add),
-		catalog.Define(about("clients_remove", "Remove from AI clients", "Removes our entry, and no other.", catalog.Configure), s.Remove),
-		catalog.Define(about("clients_undo", "Undo a registration change", "Takes back the last change to a client's files.", catalog.Configure), s.Undo),
+		defineChange(about("clients_add", "Register with AI clients", "Adds or repairs our entry, then checks that it starts.", catalog.Configure), s.Add),
+		defineChange(about("clients_remove", "Remove from AI clients", "Removes our entry, and no other.", catalog.Configure), s.Remove),
+		defineChange(about("clients_undo", "Undo a registration change", "Takes back the last change to a client's files.", catalog.Configure), s.Undo),
+		catalog.Define(about("clients_cancel", "Stop waiting for a client", "Gives up the changes that wait for a client to be quit.", catalog.Configure), s.Cancel),
 		catalog.Define(about("clients_snippet", "Show the entry", "Gives our entry as text, to paste into any client.", catalog.Read), s.Snippet),
 	}
+}
+
+func (r Request) request() Request { return r }
+
+// defineChange records a dry run as the read that it is, and names the client in the record.
+func defineChange[In interface{ request() Request }](about catalog.About, run func(context.Context, *catalog.Call, In) (Report, error)) catalog.Operation {
+	return catalog.DefinePlanned(about, func(_ context.Context, call *catalog.Call, in In) (catalog.Plan[Report], error) {
+		plan := catalog.Plan[Report]{Run: func(ctx context.Context) (Report, error) { return run(ctx, call, in) }}
+		if in.request().DryRun {
+			plan.Effect = catalog.Read
+		}
+		if c, err := findClient(in.request().ID); err == nil {
+			plan.Preview.Summary = about.Title + ": " + c.name
+		}
+		return plan, nil
+	})
 }
 
 // List reads the files of one client, or of all.

@@ -1,17 +1,15 @@
 package clients
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/problem"
-	"studio-sidecar/platform/process"
 )
 
 // attempts is how often a file that keeps changing under us is read and written again.
@@ -37,6 +35,14 @@ type part struct {
 	plan   planner
 }
 
+// subject names what the job changes: a client, or one of its less usual files.
+func (j job) subject() string {
+	if only := j.parts[0].target; len(j.parts) == 1 && only.Scope != ScopeUser && only.Label != "" {
+		return j.client.name + " (" + only.Label + ")"
+	}
+	return j.client.name
+}
+
 func (r *Result) note(notes ...string) {
 	for _, note := range notes {
 		if !slices.Contains(r.Notes, note) {
@@ -59,7 +65,7 @@ func (s *Service) perform(ctx context.Context, j job) (Result, []*edit) {
 	for _, made := range edits {
 		if made.changesFile() {
 			result.Action, result.Restart = j.action, j.client.restartAdvice()
-			result.Files = append(result.Files, FileChange{Path: made.before.Path, Diff: made.diff(), Backup: made.backup})
+			result.Files = append(result.Files, made.describe())
 			result.note(made.notes...)
 		}
 		if after, err := j.client.parse(made.before.target, made.after); err == nil && after.ours {
@@ -69,6 +75,7 @@ func (s *Service) perform(ctx context.Context, j job) (Result, []*edit) {
 	if err != nil {
 		result.Problem = problem.From(err)
 	}
+	result.Summary = result.summarise(j.subject(), j.request.DryRun)
 	return result, edits
 }
 
@@ -112,37 +119,10 @@ func (s *Service) prepare(ctx context.Context, j job, edits []*edit) error {
 			return err
 		}
 	}
-	if !slices.ContainsFunc(edits, (*edit).changesFile) || !s.wouldOverwrite(ctx, j.client) {
+	if !slices.ContainsFunc(edits, (*edit).changesFile) {
 		return nil
 	}
-	quit := fmt.Sprintf("Quit %s from its tray or menu bar icon; closing its window is not enough.", j.client.name)
-	if j.request.WaitSeconds > 0 {
-		j.call.Report(catalog.Progress{Text: quit + " Waiting", NeedsPerson: true})
-		s.markWaiting(j.client, 1)
-		defer s.markWaiting(j.client, -1)
-		ctx, cancel := context.WithTimeout(ctx, time.Duration(j.request.WaitSeconds)*time.Second)
-		defer cancel()
-		if until(ctx, 300*time.Millisecond, func() bool { return !s.wouldOverwrite(ctx, j.client) }) && ctx.Err() == nil {
-			return nil
-		}
-	}
-	return problem.Refuse(CodeRunning, "%s is running, and would overwrite the change.", j.client.name).WithFix("%s Then try again.", quit)
-}
-
-func (s *Service) wouldOverwrite(ctx context.Context, c client) bool {
-	if c.overwrites == nil {
-		return false
-	}
-	// When processes cannot be listed, the status shows a dropped entry later.
-	running, _ := s.options.Processes(ctx, func(name string) bool { return strings.HasPrefix(programName(name), "claude") })
-	return slices.ContainsFunc(running, func(p process.Info) bool { return c.overwrites(p.Path) })
-}
-
-func (s *Service) markWaiting(c client, more int) {
-	s.mu.Lock()
-	s.waiting[c.id] += more
-	s.mu.Unlock()
-	s.options.Bus.Publish(Topic, nil)
+	return s.waitUntilQuit(ctx, j)
 }
 
 // keyToStore is the key that must be in the keychain before the edit takes it out of the file, if any.
@@ -152,16 +132,17 @@ func (s *Service) keyToStore(ctx context.Context, j job, planned *edit) (string,
 	}
 	stored, err := s.options.Keys.Stored(ctx)
 	key := planned.keys[0]
+	differs := slices.ContainsFunc(planned.keys, func(other string) bool { return other != cmp.Or(stored, key) })
 	switch {
 	case err != nil:
 		return "", keyNotMoved(planned, err)
-	case stored == "" || j.key == "replace":
-		return key, nil
-	case j.key == "keep" || !slices.ContainsFunc(planned.keys, func(key string) bool { return key != stored }):
-		return "", nil
-	default:
+	case differs && j.key == "":
 		return "", problem.Refuse(CodeKeyConflict, "The old entry in %s holds a different API key from the stored one, and only one can be kept.", j.client.name).
 			WithFix("Choose whether to replace the stored key or keep it.")
+	case stored == "" || j.key == "replace":
+		return key, nil
+	default:
+		return "", nil
 	}
 }
 
@@ -210,7 +191,7 @@ func (s *Service) write(ctx context.Context, j job, p part) (*edit, error) {
 				return nil, err
 			}
 		}
-		if err = replace(p.target.Path, planned.before.content, planned.after); err == nil {
+		if err = replace(p.target.Path, planned.before.content, planned.after); err == nil || planned.survived() {
 			return planned, nil
 		}
 		_ = os.Remove(planned.backup)

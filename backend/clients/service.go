@@ -17,7 +17,7 @@ import (
 	"studio-sidecar/platform/process"
 )
 
-// Topic announces that a registration changed, or that a change waits for a client to quit.
+// Topic announces that a client's file changed, or that a change waits for a client to quit.
 const Topic = "clients"
 
 // Keys is where the Open Cloud key is kept.
@@ -51,7 +51,9 @@ type Service struct {
 	writing sync.Mutex
 
 	mu      sync.Mutex
-	waiting map[string]int
+	waiting []*waiter
+	// watched are the files that anyone has been told about.
+	watched map[string]bool
 }
 
 // New returns the service.
@@ -60,7 +62,7 @@ func New(options Options) *Service {
 		options:       options,
 		registrations: store.NewTable[registration](options.DB, "client-registrations"),
 		changes:       store.NewTable[change](options.DB, "client-changes"),
-		waiting:       map[string]int{},
+		watched:       map[string]bool{},
 	}
 }
 
@@ -77,6 +79,9 @@ func (s *Service) view(caller catalog.Caller, from *Surroundings) (view, error) 
 	seen.Path = cmp.Or(caller.Path, seen.Path)
 	if from != nil {
 		seen.Surroundings = *from
+	} else if seen.Env[statedir.Variable] == seen.usualStateFolder() {
+		// A hub is always told its folder, even when the person chose none.
+		delete(seen.Env, statedir.Variable)
 	}
 	return seen, err
 }
@@ -113,7 +118,10 @@ func (s *Service) status(v view, c client) (Status, error) {
 	status := c.inspect(v.Machine, targets, installed || v.hasApp(c.app) || v.hasCommand(c.command), remembered)
 	status.Connected = slices.ContainsFunc(s.agents(), c.introducedAs)
 	s.mu.Lock()
-	status.Waiting = s.waiting[c.id] > 0
+	status.Waiting = slices.ContainsFunc(s.waiting, func(w *waiter) bool { return w.client == c.id })
+	for _, t := range targets {
+		s.watched[t.Path] = true
+	}
 	s.mu.Unlock()
 	last, err := s.lastChange(c)
 	if last != nil {

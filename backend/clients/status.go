@@ -152,7 +152,7 @@ func (c *config) warnings(m Machine) (warnings []string) {
 	if plainKey(variables[keyVariable]) != "" {
 		warn("Our entry holds %s as plain text. Store the key in Studio Sidecar, and take it out of the file.", keyVariable)
 	}
-	if home, set := variables[statedir.Variable]; set && m.Env[statedir.Variable] == "" {
+	if home, set := variables[statedir.Variable]; set && m.Env[statedir.Variable] == "" && home != m.usualStateFolder() {
 		warn("Our entry sets %s to %v, so the client has settings and approvals of its own.", statedir.Variable, home)
 	}
 	return warnings

@@ -130,12 +130,8 @@ func TestTheTerminalsVariablesAndProgramCountNotTheHubs(t *testing.T) {
 }
 
 func TestTheCommandWaitsUntilClaudeDesktopHasQuit(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the stand-in for Claude Desktop has its Linux name")
-	}
 	w := harness.New(t, "")
-	standIn := write(t, filepath.Join(w.Home, "claude-desktop"), read(t, w.Binaries.Simulator))
-	claude := w.Start(w.Command(standIn, "cloud", "--port", strconv.Itoa(harness.FreePort(t))))
+	claude := startClaudeDesktop(t, w)
 	adding := w.Start(w.Sidecar("clients", "add", "claude-desktop"))
 	harness.Eventually(t, "it asks to quit", func() bool { return strings.Contains(adding.Stderr.String(), "Quit Claude Desktop") })
 	if waiting := status(t, w, "claude-desktop"); !waiting.Waiting || waiting.State == clients.Registered {
@@ -144,4 +140,14 @@ func TestTheCommandWaitsUntilClaudeDesktopHasQuit(t *testing.T) {
 	claude.Kill()
 	<-adding.Exited
 	expect(t, adding.Stdout.String(), "Claude Desktop is registered.")
+}
+
+// startClaudeDesktop runs a stand-in under Claude Desktop's name. Every hub on the machine sees it, so its tests are not parallel.
+func startClaudeDesktop(t *testing.T, w *harness.World) *harness.Process {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in has no Windows name")
+	}
+	standIn := write(t, filepath.Join(w.Home, "claude-desktop"), read(t, w.Binaries.Simulator))
+	return w.Start(w.Command(standIn, "cloud", "--port", strconv.Itoa(harness.FreePort(t))))
 }

@@ -38,7 +38,11 @@ func Decode(text string) (textedit.Table, error) {
 	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, textedit.BOM)), &table)
 	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := located.Position()
-		return nil, &textedit.SyntaxError{Line: line, Cause: strings.TrimPrefix(located.Error(), "toml: ")}
+		cause := strings.TrimPrefix(located.Error(), "toml: ")
+		if strings.Contains(cause, "escape") {
+			cause += ` (between double quotes, write \\ in paths)`
+		}
+		return nil, &textedit.SyntaxError{Line: line, Cause: cause}
 	}
 	return table, err
 }

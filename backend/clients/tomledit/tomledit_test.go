@@ -113,7 +113,7 @@ func TestEverySpellingOfAnEntryCanBeChangedAndDeleted(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a = 1\nb = \"C:\\Users\"":       "line 2: ",
+		"a = 1\nb = \"C:\\Users\"":       `line 2: unicode escape sequence is too short (between double quotes, write \\ in paths)`,
 		"[a]\n\n[a]":                     "line 3: ",
 		"a = {}\n[a.b]":                  "line 2: ",
 		"\nservers = 3":                  "line 2: servers must be a table",

@@ -12,6 +12,8 @@ export interface Screen {
   Banner?: ComponentType;
   HomeCard?: ComponentType;
   SettingsCard?: ComponentType;
+  /** Shown beside the pause switch. */
+  PauseNote?: ComponentType;
   /** Set on the one screen that takes files dropped anywhere on the window: "Drop to upload". */
   dropLabel?: string;
 }

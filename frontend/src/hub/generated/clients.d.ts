@@ -24,7 +24,8 @@ declare namespace Hub.clients {
 
   interface FileChange {
     path: string;
-    diff: string;
+    before: string;
+    after: string;
     backup?: string;
   }
 
@@ -64,6 +65,7 @@ declare namespace Hub.clients {
     id: string;
     name: string;
     action: string;
+    summary: string;
     files?: Hub.clients.FileChange[];
     tools?: number;
     restart?: string;
