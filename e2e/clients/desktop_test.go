@@ -102,3 +102,18 @@ func TestTrayMenu(t *testing.T) {
 		t.Fatalf("after removing: %+v", got)
 	}
 }
+
+func TestOneClickInTheRealWindowRegisters(t *testing.T) {
+	w := harness.New(t, "")
+	cursor := write(t, cursorFile(w), "")
+	desktop := gui.StartDesktop(t, w)
+	w.StartHub()
+	desktop.Launch("--screen", "clients")
+	window := desktop.Window()
+	window.Click("Register Cursor")
+	window.See("Restart Cursor")
+	window.Screenshot("clients-window")
+	if entry := read(t, cursor); !strings.Contains(entry, `"mcp"`) || strings.Contains(entry, "studio-sidecar-window") {
+		t.Fatalf("the entry does not start the light build: %s", entry)
+	}
+}
