@@ -29,7 +29,12 @@ func (d *Desktop) trayObject(path dbus.ObjectPath) dbus.BusObject {
 func (d *Desktop) readMenu() []menuEntry {
 	var revision uint32
 	var root menuLine
-	call := d.trayObject("/StatusNotifierItem/menu").Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{})
+	menu := d.trayObject("/StatusNotifierItem/menu")
+	// The bus would drop our connection for a call with no destination.
+	if menu.Destination() == "" {
+		return nil
+	}
+	call := menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{})
 	if call.Store(&revision, &root) != nil {
 		return nil
 	}
