@@ -23,7 +23,7 @@ func (s *server) forward(ctx context.Context, call *mcp.CallToolRequest) (*mcp.C
 	reply := s.hub(call.ClientInfo(), call.ClientCapabilities()).Send(ctx, request, progressOf(ctx, call))
 	switch {
 	case reply.Pending != nil && reply.Pending.Card != nil:
-		return elicit(reply.Pending), nil
+		return elicit(reply.Pending)
 	case reply.Pending != nil:
 		return encoded(map[string]string{
 			"status": "pending", "jobId": reply.Pending.JobID, "waitingFor": reply.Pending.WaitingFor,

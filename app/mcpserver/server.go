@@ -75,7 +75,7 @@ func (s *server) hub(info *mcp.Implementation, capabilities *mcp.ClientCapabilit
 		if info != nil && info.Name != "" {
 			s.options.Caller.Client = info.Name
 		}
-		if capabilities != nil && capabilities.Elicitation != nil {
+		if canElicit(capabilities) {
 			s.options.Caller.Asking = catalog.AskElicit
 		}
 		s.client = hubclient.New(s.options)

@@ -2,7 +2,7 @@ package tray
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
 	"studio-sidecar/app/icon"
 	"studio-sidecar/backend/catalog"
@@ -10,8 +10,11 @@ import (
 	"studio-sidecar/platform/notify"
 )
 
-// mostCards keeps the menu on the screen. The window shows them all.
-const mostCards = 5
+// These keep the menu on the screen. The window shows everything.
+const (
+	mostCards = 5
+	mostLines = 10
+)
 
 func (s *session) approvalsSection() section {
 	var announced map[string]bool
@@ -38,21 +41,20 @@ func (s *session) approvalsSection() section {
 
 // announce may fail unseen, because the icon says the same.
 func announce(ctx context.Context, card gate.Card) {
-	_ = notify.Send(ctx, card.Client+" needs your approval", summary(card)+". Answer in the tray or the window.")
+	if card.Question != nil {
+		_ = notify.Send(ctx, card.Client+" has a question", card.Summary())
+	} else {
+		_ = notify.Send(ctx, card.Client+" needs your approval", card.Summary()+". Answer in the tray or the window.")
+	}
 }
 
 func (s *session) cardItem(card gate.Card) item {
-	menu := item{title: card.Client + " asks: " + summary(card), key: card.ID}
-	for _, request := range card.Requests[:1] {
-		if request.Place != nil {
-			menu.items = append(menu.items, item{title: "In " + request.Place.Label()})
-		}
-		if request.Preview.Warning != "" {
-			menu.items = append(menu.items, item{title: request.Preview.Warning})
-		}
+	menu := item{title: card.Client + " asks: " + card.Summary(), key: card.ID}
+	if card.Question != nil {
+		menu.items = s.questionItems(card)
+		return menu
 	}
-	menu.items = append(menu.items, item{title: "Show what would happen…", click: s.openWindow("")})
-
+	menu.items = append(cardLines(card), item{title: "Show what would happen…", click: s.openWindow("")})
 	words := map[gate.Choice]struct{ title, result string }{
 		gate.Deny:        {"Deny", "Denied"},
 		gate.Allow:       {"Allow", "Allowed"},
@@ -60,18 +62,47 @@ func (s *session) cardItem(card gate.Card) item {
 		gate.AllowAlways: {"Always allow this tool", "Always allowed"},
 	}
 	for _, choice := range card.Choices {
-		menu.items = append(menu.items, item{title: words[choice].title, click: func(ctx context.Context) (string, error) {
-			_, err := call[catalog.None](ctx, s, "approvals_answer", gate.Answer{ID: card.ID, Choice: choice})
-			return words[choice].result + ": " + summary(card) + ".", err
-		}})
+		answer := gate.Answer{ID: card.ID, Choice: choice}
+		menu.items = append(menu.items, s.answerItem(words[choice].title, answer, words[choice].result+": "+card.Summary()+"."))
 	}
 	return menu
 }
 
-func summary(card gate.Card) string {
-	first := card.Requests[0].Preview.Summary
-	if len(card.Requests) == 1 {
-		return first
+// cardLines names every step, place and warning once, so that a mild first step cannot hide what follows it.
+func cardLines(card gate.Card) (lines []item) {
+	add := func(title string) {
+		if title != "" && !slices.ContainsFunc(lines, func(line item) bool { return line.title == title }) {
+			lines = append(lines, item{title: title})
+		}
 	}
-	return fmt.Sprintf("%s, and %s", first, count(len(card.Requests)-1, "more step"))
+	for _, request := range card.Requests {
+		if len(card.Requests) > 1 {
+			add(request.Preview.Summary)
+		}
+		if request.Place != nil {
+			add("In " + request.Place.Label())
+		}
+		add(request.Preview.Warning)
+	}
+	if len(lines) > mostLines {
+		return append(lines[:mostLines], item{title: "and " + count(len(lines)-mostLines, "more line")})
+	}
+	return lines
+}
+
+func (s *session) questionItems(card gate.Card) (items []item) {
+	for _, suggestion := range card.Question.Suggestions {
+		items = append(items, s.answerItem(suggestion, gate.Answer{ID: card.ID, Choice: gate.Allow, Text: suggestion}, "Answered: "+suggestion))
+	}
+	return append(items,
+		item{title: "Write an answer…", click: s.openWindow("")},
+		s.answerItem("Dismiss", gate.Answer{ID: card.ID, Choice: gate.Deny}, "The question was dismissed."),
+	)
+}
+
+func (s *session) answerItem(title string, answer gate.Answer, result string) item {
+	return item{title: title, click: func(ctx context.Context) (string, error) {
+		_, err := call[catalog.None](ctx, s, "approvals_answer", answer)
+		return result, err
+	}}
 }

@@ -36,12 +36,14 @@ const (
 // Record is one line of the log. A call that changes something has two with one id:
 // its intent, with no outcome, and then its outcome.
 type Record struct {
-	Format  int            `json:"format"`
-	ID      string         `json:"id"`
-	Time    time.Time      `json:"time"`
-	Client  string         `json:"client"`
-	Face    catalog.Face   `json:"face"`
-	Tool    string         `json:"tool"`
+	Format int          `json:"format"`
+	ID     string       `json:"id"`
+	Time   time.Time    `json:"time"`
+	Client string       `json:"client"`
+	Face   catalog.Face `json:"face"`
+	Tool   string       `json:"tool"`
+	// Within names the batch or scenario tool that the call was a part of.
+	Within  string         `json:"within,omitempty"`
 	Effect  catalog.Effect `json:"effect,omitempty"`
 	Summary string         `json:"summary,omitempty"`
 	Place   *place.Studio  `json:"place,omitempty"`

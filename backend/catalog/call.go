@@ -12,8 +12,9 @@ type Call struct {
 	Caller Caller
 	// Studio is the resolved place, for inputs that embed place.Target.
 	Studio place.Studio
-	// OnProgress is set by whoever runs the call.
+	// OnProgress and Host are set by whoever runs the call.
 	OnProgress func(Progress)
+	Host       Host
 }
 
 // Progress says what a call is doing or waiting for. Total is 0 when it is not known.
@@ -60,6 +61,9 @@ type Judged interface{ Outcome() problem.Outcome }
 
 // Illustrated is an output that carries pictures, which MCP clients get as image content.
 type Illustrated interface{ Images() []Image }
+
+// Verbatim is an output that MCP clients get as these texts, not as JSON.
+type Verbatim interface{ Texts() []string }
 
 // Image is a picture in a reply.
 type Image struct {

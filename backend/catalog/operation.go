@@ -34,6 +34,8 @@ const (
 	Person Reach = iota
 	// Desktop operations are the person's, and only from the window or the tray.
 	Desktop
+	// Internal operations are those that any face, mcp too, calls for itself. They are not recorded.
+	Internal
 	// Searchable tools are found by search.
 	Searchable
 	// Listed tools are in the default tool list.
@@ -53,6 +55,8 @@ type About struct {
 	Effect Effect
 	// Secret keeps the arguments out of every record and card.
 	Secret bool
+	// Off tools are denied until the person sets a rule for them.
+	Off bool
 }
 
 // IsTool reports whether agents may call the operation.
@@ -63,6 +67,8 @@ type Plan[Out any] struct {
 	// Effect is set when these arguments have a weaker effect than the operation's, as a dry run does.
 	Effect  Effect
 	Preview Preview
+	// Steps are the tool calls that Run will make, from Call.Host.Prepare. They share this call's card.
+	Steps []Step
 	// Run does what was previewed. It is called at most once.
 	Run func(context.Context) (Out, error)
 }
@@ -101,8 +107,16 @@ func DefinePlanned[In, Out any](about About, plan func(context.Context, *Call, I
 			typed.Preview.Summary = about.Title
 		}
 		run := func(ctx context.Context) (any, error) { return typed.Run(ctx) }
-		return Plan[any]{Effect: typed.Effect, Preview: typed.Preview, Run: run}, err
+		return Plan[any]{Effect: typed.Effect, Preview: typed.Preview, Steps: typed.Steps, Run: run}, err
 	}
+	return op
+}
+
+// WithSchemas replaces the inferred schema, for a tool that is only known at run time.
+// Agents are shown one, and arguments are checked against the other.
+func (op Operation) WithSchemas(shown *jsonschema.Schema, checked *jsonschema.Resolved) Operation {
+	op.schema = func() *jsonschema.Schema { return shown }
+	op.validator = func() (*jsonschema.Resolved, error) { return checked, nil }
 	return op
 }
 

@@ -1,64 +1,21 @@
 package dispatch
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"sync"
 	"time"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/connections"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/wire"
 )
 
-const (
-	// replyDeadline stays clear of the 45 s that we promise, and of clients' own timeouts.
-	replyDeadline = 40 * time.Second
-	resultKept    = time.Hour
-)
-
-// job is a running call. It outlives its request only after that has been answered "pending".
-type job struct {
-	id         string
-	connection string
-	request    wire.Request
-	cancel     context.CancelFunc
-	done       chan struct{}
-	reply      wire.Reply
-
-	mu       sync.Mutex
-	progress catalog.Progress
-	card     *gate.Card
-	changed  chan struct{}
-}
-
-func (j *job) report(progress catalog.Progress) { j.update(progress, nil) }
-
-func (j *job) waitForCard(card gate.Card) {
-	if card.ForCaller {
-		j.update(catalog.Progress{Text: "Waiting for the person's approval"}, &card)
-	} else {
-		j.report(catalog.Progress{Text: "Waiting for the person's approval in the Studio Sidecar tray or window", NeedsPerson: true})
-	}
-}
-
-func (j *job) update(progress catalog.Progress, card *gate.Card) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.progress, j.card = progress, card
-	close(j.changed)
-	j.changed = make(chan struct{})
-}
-
-// observe hands a card out once, so that the person is asked once.
-func (j *job) observe() (catalog.Progress, *gate.Card, <-chan struct{}) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	card := j.card
-	j.card = nil
-	return j.progress, card, j.changed
-}
+const resultKept = time.Hour
 
 type jobs struct {
 	mu      sync.Mutex
@@ -68,63 +25,73 @@ type jobs struct {
 	undelivered map[string]*job
 }
 
-func repeatKey(connection string, request wire.Request) string {
+func repeatKey(connection string, call catalog.ToolCall) string {
 	// Decoding and encoding again makes key order and spacing irrelevant.
-	var arguments map[string]json.RawMessage
-	_ = json.Unmarshal(request.Arguments, &arguments)
-	key, _ := json.Marshal([]any{connection, request.Name, arguments}) //nolint:errchkjson // All of it was JSON already.
+	arguments := map[string]any{}
+	decoder := json.NewDecoder(bytes.NewReader(call.Arguments))
+	decoder.UseNumber()
+	_ = decoder.Decode(&arguments)
+	key, _ := json.Marshal([]any{connection, call.Name, arguments}) //nolint:errchkjson // All of it was JSON already.
 	return string(key)
 }
 
-func (all *jobs) start(ctx context.Context, connection string, request wire.Request, work func(context.Context, *job) wire.Reply) *job {
+func (all *jobs) start(ctx context.Context, from connections.Connection, call catalog.ToolCall, work func(context.Context, *job) wire.Reply) *job {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if len(all.undelivered) > 0 {
-		if earlier := all.undelivered[repeatKey(connection, request)]; earlier != nil {
+		if earlier := all.undelivered[repeatKey(from.Caller.Connection, call)]; earlier != nil {
 			return earlier
 		}
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	j := &job{
-		id: rand.Text(), connection: connection, request: request,
+		id: rand.Text(), connection: from.Caller.Connection, call: call,
 		cancel: cancel, done: make(chan struct{}), changed: make(chan struct{}),
 	}
 	all.running++
 	go func() {
-		defer cancel()
 		j.reply = work(ctx, j)
 		all.mu.Lock()
 		all.running--
 		all.mu.Unlock()
 		close(j.done)
 	}()
+	go func() {
+		defer cancel()
+		select {
+		case <-from.Gone:
+		case <-j.done:
+		}
+	}()
 	return j
 }
 
-func (all *jobs) await(ctx context.Context, j *job, onProgress func(catalog.Progress)) wire.Reply {
-	deadline := time.NewTimer(replyDeadline)
-	defer deadline.Stop()
-	for {
+func (all *jobs) await(ctx context.Context, j *job, waiter catalog.Caller, deadline <-chan time.Time, onProgress func(catalog.Progress)) wire.Reply {
+	// Another connection that knows the job's id may watch, but neither answers for its caller nor cancels it.
+	owns := waiter.Connection == j.connection
+	for !j.finished() {
 		progress, card, changed := j.observe()
-		if card != nil {
+		if card != nil && owns {
 			return all.pending(j, progress, card)
 		}
 		if progress.Text != "" {
 			onProgress(progress)
 		}
 		select {
-		case <-j.done:
-			all.delivered(j)
-			return j.reply
 		case <-ctx.Done():
-			j.cancel()
-			all.delivered(j)
+			if owns {
+				j.cancel()
+				all.delivered(j)
+			}
 			return wire.Failure(ctx.Err())
-		case <-deadline.C:
+		case <-deadline:
 			return all.pending(j, progress, nil)
+		case <-j.done:
 		case <-changed:
 		}
 	}
+	all.delivered(j)
+	return j.reply
 }
 
 func (all *jobs) pending(j *job, progress catalog.Progress, card *gate.Card) wire.Reply {
@@ -134,7 +101,7 @@ func (all *jobs) pending(j *job, progress catalog.Progress, card *gate.Card) wir
 		all.byID, all.undelivered = map[string]*job{}, map[string]*job{}
 	}
 	if all.byID[j.id] == nil {
-		all.byID[j.id], all.undelivered[repeatKey(j.connection, j.request)] = j, j
+		all.byID[j.id], all.undelivered[repeatKey(j.connection, j.call)] = j, j
 		go all.expire(j)
 	}
 	if progress.Text == "" {
@@ -156,11 +123,7 @@ func (all *jobs) expire(j *job) {
 func (all *jobs) delivered(j *job) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for key, waiting := range all.undelivered {
-		if waiting == j {
-			delete(all.undelivered, key)
-		}
-	}
+	maps.DeleteFunc(all.undelivered, func(_ string, waiting *job) bool { return waiting == j })
 }
 
 func (all *jobs) find(id string) *job {

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"context"
-	"encoding/json"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/gate"
@@ -19,68 +18,73 @@ type WaitInput struct {
 }
 
 // CallInput names a tool and its arguments.
-type CallInput struct {
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments,omitempty"`
-}
+type CallInput = catalog.ToolCall
 
 // Operations implements catalog.Service. These tools stand for other calls, so the dispatcher serves them itself.
 func (d *Dispatcher) Operations() []catalog.Operation {
 	return []catalog.Operation{
+		catalog.Define(callAbout(), notNested[CallInput]),
+		batchOperation(),
 		catalog.Define(catalog.About{
 			Name: wire.WaitTool, Title: "Wait for a pending call", Reach: catalog.Listed, Effect: catalog.Read,
 			Description: `Follow a call that answered status "pending". Returns its result, or "pending" again after 40 s.`,
 			Keywords:    "job poll resume continue",
 		}, notNested[WaitInput]),
-		catalog.Define(catalog.About{
-			Name: CallTool, Title: "Call any tool", Reach: catalog.Listed, Effect: catalog.Permanent,
-			Description: "Call a tool found with roblox_search_tools. It is checked and approved as if called directly.",
-		}, notNested[CallInput]),
+	}
+}
+
+func callAbout() catalog.About {
+	return catalog.About{
+		Name: CallTool, Title: "Call a tool by name", Reach: catalog.Listed, Effect: catalog.Permanent,
+		Description: "Call a tool found with roblox_search_tools. It is checked and approved as if called directly.",
 	}
 }
 
 func notNested[In any](_ context.Context, call *catalog.Call, _ In) (catalog.None, error) {
-	return catalog.None{}, problem.Refuse("nested", "%s cannot be used inside another call.", call.Tool).WithFix("Call it directly.")
+	return catalog.None{}, nested(call.Tool)
 }
 
-// unwrap returns the call that roblox_call_tool stands for, or the request as it is.
-func (d *Dispatcher) unwrap(caller catalog.Caller, request wire.Request) (wire.Request, error) {
-	for request.Name == CallTool {
-		in, err := decodeWrapper[CallInput](d, caller, request)
+func nested(tool string) error {
+	return problem.Refuse("nested", "%s cannot be used inside another call.", tool).WithFix("Call it directly.")
+}
+
+// unwrap returns the call that roblox_call_tool stands for, or the call as it is.
+func (d *Dispatcher) unwrap(caller catalog.Caller, call catalog.ToolCall) (catalog.ToolCall, error) {
+	for call.Name == CallTool {
+		if err := d.Gate.Check(caller, gate.Reading(callAbout())); err != nil {
+			return call, err
+		}
+		inner, err := decodeOwn[CallInput](d, call)
 		if err != nil {
-			return request, err
+			return call, err
 		}
-		if op, found := d.Catalog.Find(in.Name); found && !op.IsTool() {
-			return request, unknownTool(in.Name)
-		}
-		request.Name, request.Arguments = in.Name, in.Arguments
+		call = inner
 	}
-	return request, nil
+	return call, nil
 }
 
-func (d *Dispatcher) resume(caller catalog.Caller, request wire.Request) (*job, error) {
-	in, err := decodeWrapper[WaitInput](d, catalog.Caller{}, request)
+// resume finds a pending call. No rule applies: without it, an approved call could never be finished.
+func (d *Dispatcher) resume(caller catalog.Caller, call catalog.ToolCall, answer *gate.Answer) (*job, error) {
+	in, err := decodeOwn[WaitInput](d, call)
 	if err != nil {
 		return nil, err
 	}
 	j := d.jobs.find(in.JobID)
 	if j == nil {
 		return nil, problem.New("unknown_job", "There is no job %q: results are kept for an hour, and not across a restart of Studio Sidecar.", in.JobID).
-			WithFix("Check what the call changed before making it again.").WithOutcome(problem.Indeterminate)
+			WithFix("If it was waiting for approval, nothing ran. Otherwise check what it changed before making it again.").WithOutcome(problem.Indeterminate)
 	}
-	if request.Answer != nil {
+	if answer != nil && caller.Connection == j.connection {
+		j.answered(answer.ID)
 		// If the card has gone meanwhile, the job's own reply says why.
-		_ = d.Gate.Answer(caller, *request.Answer)
+		_ = d.Gate.Answer(caller, *answer)
 	}
 	return j, nil
 }
 
-func decodeWrapper[In any](d *Dispatcher, caller catalog.Caller, request wire.Request) (in In, err error) {
-	if err := d.Gate.Check(caller, gate.Request{Tool: request.Name, Effect: catalog.Read}); err != nil {
-		return in, err
-	}
-	op, _ := d.Catalog.Find(request.Name)
-	decoded, err := op.Decode(request.Arguments)
+func decodeOwn[In any](d *Dispatcher, call catalog.ToolCall) (in In, err error) {
+	op, _ := d.Tools.Ours(call.Name)
+	decoded, err := op.Decode(call.Arguments)
 	in, _ = decoded.(In)
 	return in, err
 }

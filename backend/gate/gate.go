@@ -3,26 +3,18 @@ package gate
 
 import (
 	"context"
-	"crypto/rand"
-	"slices"
 	"sync"
-	"time"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/connections"
 	"studio-sidecar/backend/events"
-	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/store"
 )
 
-// Topic announces that a card appeared or went. A new card is the event's data.
-const Topic = "approvals"
-
 // CodeDenied is the problem code of a call that the person turned down.
 const CodeDenied = "denied"
-
-const cardLifetime = 10 * time.Minute
 
 // Decision says why a call was let through.
 type Decision string
@@ -35,22 +27,23 @@ const (
 	ByPerson Decision = "person"
 )
 
+// IsConsent reports whether the person agreed to this very call, not to a rule that it fits.
+func (d Decision) IsConsent() bool { return d == ByPerson || d == ByFlag }
+
 // Gate holds the waiting cards and the standing grants.
 type Gate struct {
+	// OpenStudios tells which grants have ended.
+	OpenStudios func(context.Context) ([]place.Studio, error)
+
 	settings    *settings.Service
 	connections *connections.Registry
 	bus         *events.Bus
 	grants      store.Table[Grant]
+	pausable    sync.Map
 
 	mu      sync.Mutex
-	waiting []*question
+	waiting []*posted
 	closed  chan struct{}
-}
-
-type question struct {
-	card       Card
-	connection string
-	answer     chan Answer
 }
 
 // New returns a gate with no cards.
@@ -61,53 +54,66 @@ func New(db *store.DB, values *settings.Service, registry *connections.Registry,
 	}
 }
 
-// Check returns the refusal, if any, that a request would meet without anyone being asked.
-func (g *Gate) Check(caller catalog.Caller, request Request) error {
-	_, refusal := judge(g.settings.Current(), caller, request)
+// Check returns the refusal, if any, that the requests would meet without anyone being asked.
+func (g *Gate) Check(caller catalog.Caller, requests ...Request) error {
+	_, _, refusal := g.sift(caller, requests)
 	return refusal
+}
+
+// Asks reports whether the requests need someone's approval.
+func (g *Gate) Asks(caller catalog.Caller, requests ...Request) bool {
+	unsettled, _, _ := g.sift(caller, requests)
+	return len(unsettled) > 0
 }
 
 // Pass returns once all requests may run, or with the refusal. onCard hears of the card that it waits for.
 func (g *Gate) Pass(ctx context.Context, from connections.Connection, requests []Request, onCard func(Card)) (Decision, error) {
-	unsettled, decision, err := g.sift(from.Caller, requests)
+	caller := from.Caller
+	unsettled, decision, err := g.sift(caller, requests)
 	if err != nil || len(unsettled) == 0 {
 		return decision, err
 	}
-	desktop, asking := g.connections.DesktopRuns(), from.Caller.Asking
 	switch {
-	case desktop:
+	case g.connections.DesktopRuns():
 	case unsettled[0].Effect == catalog.Loosen:
 		return ByPolicy, nil
-	case asking == catalog.AskYes:
+	case caller.Asking == catalog.AskYes:
 		return ByFlag, nil
-	case asking == "":
-		return "", nobodyToAsk(from.Caller, unsettled[0])
+	case caller.Asking == "":
+		return "", nobodyToAsk(caller, unsettled[0])
 	}
-	card := Card{
-		ID: rand.Text(), Client: from.Caller.Client, Requests: requests, Choices: choicesFor(unsettled),
-		ExpiresAt: time.Now().Add(cardLifetime), ForCaller: !desktop || asking == catalog.AskPrompt,
+	// A pause refuses the waiting call, and a grant given on another card lets it through.
+	stillOpen := func() bool {
+		var open []Request
+		open, decision, err = g.sift(caller, requests)
+		return len(open) > 0
 	}
-	answer, err := g.ask(ctx, from, card, onCard)
-	if err != nil {
-		return "", err
-	}
-	if answer.Choice == Deny {
+	answer, waitErr := g.await(ctx, from, Card{Requests: requests, Choices: g.policyFor(caller).choices(unsettled)}, onCard, stillOpen)
+	switch {
+	case waitErr != nil:
+		return "", waitErr
+	case answer == nil:
+		return decision, err
+	case answer.Choice == Deny:
 		return "", denied(answer.Reason)
 	}
-	return ByPerson, g.remember(answer.Choice, from.Caller, unsettled)
+	if err := g.Check(caller, requests...); err != nil {
+		return "", err
+	}
+	return ByPerson, g.remember(answer.Choice, caller, unsettled)
 }
 
 // sift returns the requests that neither the table nor a grant settles.
 func (g *Gate) sift(caller catalog.Caller, requests []Request) ([]Request, Decision, error) {
-	values, decision := tightened(g.settings.Current(), caller.Binding), ByPolicy
+	rules, decision := g.policyFor(caller), ByPolicy
 	var unsettled []Request
 	for _, request := range requests {
-		ask, refusal := judge(values, caller, request)
+		ask, refusal := rules.judge(request)
 		switch {
 		case refusal != nil:
 			return nil, "", refusal
 		case !ask:
-		case values.Tools[request.Tool] != settings.Ask && g.granted(caller, request):
+		case rules.grantable(request) && g.granted(caller, *request.Place):
 			decision = ByGrant
 		default:
 			unsettled = append(unsettled, request)
@@ -115,73 +121,3 @@ func (g *Gate) sift(caller catalog.Caller, requests []Request) ([]Request, Decis
 	}
 	return unsettled, decision, nil
 }
-
-func (g *Gate) ask(ctx context.Context, from connections.Connection, card Card, onCard func(Card)) (Answer, error) {
-	ctx, cancel := context.WithDeadline(ctx, card.ExpiresAt)
-	defer cancel()
-	changes := g.bus.Follow(ctx, settings.Topic, grantsTopic)
-	asked := &question{card: card, connection: from.Caller.Connection, answer: make(chan Answer, 1)}
-	g.post(asked)
-	defer g.take(func(q *question) bool { return q == asked })
-	onCard(card)
-	for {
-		// A pause refuses the waiting call, and a grant given on another card lets it through.
-		if unsettled, _, err := g.sift(from.Caller, card.Requests); err != nil || len(unsettled) == 0 {
-			return Answer{Choice: Allow}, err
-		}
-		select {
-		case answer := <-asked.answer:
-			return answer, nil
-		case <-from.Gone:
-			return Answer{}, problem.Refuse("withdrawn", "The client left before the person answered, so nothing ran.")
-		case <-g.closed:
-			return Answer{}, problem.Refuse("expired", "Studio Sidecar stopped before the person answered, so nothing ran.").
-				WithFix("Make the call again.")
-		case <-ctx.Done():
-			return Answer{}, unanswered(ctx)
-		case _, open := <-changes:
-			if !open {
-				changes = nil
-			}
-		}
-	}
-}
-
-func (g *Gate) post(asked *question) {
-	g.mu.Lock()
-	g.waiting = append(g.waiting, asked)
-	g.mu.Unlock()
-	if !asked.card.ForCaller {
-		g.bus.Publish(Topic, asked.card)
-	}
-}
-
-// take removes and returns the first matching question, so that each is answered once.
-func (g *Gate) take(matches func(*question) bool) *question {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	i := slices.IndexFunc(g.waiting, matches)
-	if i < 0 {
-		return nil
-	}
-	taken := g.waiting[i]
-	g.waiting = slices.Delete(g.waiting, i, i+1)
-	g.bus.Publish(Topic, nil)
-	return taken
-}
-
-// Answer decides a card. The window and tray answer theirs; anyone else only one that was put to its own prompt.
-func (g *Gate) Answer(caller catalog.Caller, answer Answer) error {
-	asked := g.take(func(q *question) bool {
-		mayAnswer := caller.IsPerson() || (q.card.ForCaller && q.connection == caller.Connection)
-		return q.card.ID == answer.ID && mayAnswer && slices.Contains(q.card.Choices, answer.Choice)
-	})
-	if asked == nil {
-		return problem.Refuse("no_such_card", "That request is no longer waiting, or does not offer that choice.")
-	}
-	asked.answer <- answer
-	return nil
-}
-
-// Close refuses every waiting call and any that comes to wait later.
-func (g *Gate) Close() { close(g.closed) }

@@ -1,14 +1,18 @@
 package gate
 
 import (
+	"context"
+	"slices"
 	"time"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/place"
+	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/settings"
 )
 
-const grantsTopic = "grants"
+// GrantsTopic announces that a grant was given or has ended.
+const GrantsTopic = "grants"
 
 // Grant lets one client write and run code in one place. It names the Studio's id,
 // which no later Studio has, so it ends when that Studio closes.
@@ -19,15 +23,22 @@ type Grant struct {
 	GivenAt time.Time    `json:"givenAt"`
 }
 
-func grantID(caller catalog.Caller, studio place.Studio) string {
-	return studio.StudioID + "|" + studio.Key() + "|" + caller.Client
+// Grants are the standing grants, oldest first.
+type Grants struct {
+	Grants []Grant `json:"grants"`
 }
 
-func (g *Gate) granted(caller catalog.Caller, request Request) bool {
-	if !request.grantable() {
-		return false
-	}
-	found, err := g.grants.Has(grantID(caller, *request.Place))
+// RevokeInput names a grant.
+type RevokeInput struct {
+	ID string `json:"id"`
+}
+
+func grantID(client string, studio place.Studio) string {
+	return studio.StudioID + "|" + studio.Key() + "|" + client
+}
+
+func (g *Gate) granted(caller catalog.Caller, studio place.Studio) bool {
+	found, err := g.grants.Has(grantID(caller.Client, studio))
 	return err == nil && found
 }
 
@@ -40,9 +51,12 @@ func (g *Gate) remember(choice Choice, caller catalog.Caller, requests []Request
 			}
 		})
 	case AllowHere:
-		defer g.bus.Publish(grantsTopic, nil)
+		defer g.bus.Publish(GrantsTopic, nil)
 		for _, request := range requests {
-			id := grantID(caller, *request.Place)
+			if g.granted(caller, *request.Place) {
+				continue
+			}
+			id := grantID(caller.Client, *request.Place)
 			if err := g.grants.Put(id, Grant{ID: id, Client: caller.Client, Place: *request.Place, GivenAt: time.Now()}); err != nil {
 				return err
 			}
@@ -50,4 +64,39 @@ func (g *Gate) remember(choice Choice, caller catalog.Caller, requests []Request
 	case Allow, Deny:
 	}
 	return nil
+}
+
+// listGrants also forgets those whose Studio has closed. They could match no call any more.
+func (g *Gate) listGrants(ctx context.Context, _ *catalog.Call, _ catalog.None) (Grants, error) {
+	stored, err := g.grants.All("")
+	if err != nil || len(stored) == 0 {
+		return Grants{stored}, err
+	}
+	open, unknown := g.OpenStudios(ctx)
+	standing := []Grant{}
+	for _, grant := range stored {
+		stands := unknown != nil || slices.ContainsFunc(open, func(studio place.Studio) bool {
+			return studio.StudioID == grant.Place.StudioID && (studio.Unavailable != "" || studio.Key() == grant.Place.Key())
+		})
+		if stands {
+			standing = append(standing, grant)
+		} else if err := g.grants.Delete(grant.ID); err != nil {
+			return Grants{}, err
+		}
+	}
+	slices.SortFunc(standing, func(a, b Grant) int { return a.GivenAt.Compare(b.GivenAt) })
+	return Grants{standing}, nil
+}
+
+func (g *Gate) planRevoke(_ context.Context, _ *catalog.Call, in RevokeInput) (plan catalog.Plan[catalog.None], err error) {
+	grant, found, err := g.grants.Get(in.ID)
+	if err == nil && !found {
+		err = problem.Refuse("no_such_grant", "That grant has already ended.")
+	}
+	plan.Preview.Summary = "End the grant of " + grant.Client + " in " + grant.Place.Label()
+	plan.Run = func(context.Context) (catalog.None, error) {
+		defer g.bus.Publish(GrantsTopic, nil)
+		return catalog.None{}, g.grants.Delete(in.ID)
+	}
+	return plan, err
 }

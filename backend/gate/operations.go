@@ -20,6 +20,9 @@ func (g *Gate) Operations() []catalog.Operation {
 		catalog.Define(catalog.About{
 			Name: "approvals_answer", Title: "Answer an approval", Reach: catalog.Desktop, Effect: catalog.Configure,
 		}, g.answerCard),
+		catalog.Define(catalog.About{Name: "grants_list", Title: "List the standing grants", Effect: catalog.Read}, g.listGrants),
+		catalog.DefinePlanned(catalog.About{Name: "grants_revoke", Title: "End a grant", Effect: catalog.Configure}, g.planRevoke),
+		askOperation(),
 	}
 }
 

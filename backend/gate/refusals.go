@@ -31,3 +31,14 @@ func nobodyToAsk(caller catalog.Caller, request Request) error {
 	}
 	return refusal.WithFix("Ask the person to open the Studio Sidecar app, where they can approve it, then call again.")
 }
+
+// refuse reaches agents, so it says whom to ask and never which command would lift the refusal.
+func refuse(code, cause string, args ...any) error {
+	return problem.Refuse(code, cause, args...).
+		WithFix("Ask the person to change this in Studio Sidecar if it is needed. Do not try another way.")
+}
+
+func errPaused() *problem.Problem {
+	return problem.Refuse(codePaused, "The person has paused all agents.").
+		WithFix("Stop, and ask the person to resume them in Studio Sidecar.")
+}

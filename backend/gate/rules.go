@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"maps"
 	"slices"
 
 	"studio-sidecar/backend/catalog"
@@ -9,59 +8,86 @@ import (
 	"studio-sidecar/backend/settings"
 )
 
-// Refusals reach agents, so they say whom to ask and never which command would lift them.
-const askThePerson = "Ask the person to change this in Studio Sidecar if it is needed. Do not try another way."
+// The codes of calls that are refused without anyone being asked.
+const (
+	codeDisabled  = "tool_disabled"
+	codeTurnedOff = "tool_denied"
+	codeReadOnly  = "read_only"
+	codePaused    = "paused"
+)
 
-// tightened returns the settings as the caller's project narrows them.
-func tightened(values settings.Values, binding catalog.Binding) settings.Values {
-	if binding.NotAutonomous && values.Profile == settings.Autonomous {
-		values.Profile = settings.Develop
+// policy is the person's settings as they apply to one connection, which can only tighten them.
+type policy struct {
+	settings.Values
+	caller catalog.Caller
+}
+
+func (g *Gate) policyFor(caller catalog.Caller) policy {
+	p := policy{g.settings.Current(), caller}
+	if caller.Binding.NotAutonomous && p.Profile == settings.Autonomous {
+		p.Profile = settings.Develop
 	}
-	if len(binding.Ask) > 0 {
-		values.Tools = maps.Collect(maps.All(values.Tools))
-	}
-	for _, tool := range binding.Ask {
-		if values.Tools[tool] != settings.Deny {
-			values.Tools[tool] = settings.Ask
-		}
-	}
-	return values
+	return p
 }
 
 // judge applies the permission table. It returns whether the person must be asked, or why the call is refused.
-func judge(values settings.Values, caller catalog.Caller, request Request) (ask bool, refusal error) {
-	rule, hasRule := values.Tools[request.Tool]
+func (p policy) judge(request Request) (ask bool, refusal error) {
+	rule, hasRule := p.Tools[request.Tool]
 	switch {
-	case caller.IsPerson(), request.Effect == catalog.Configure:
+	case p.caller.IsPerson(), request.Effect == catalog.Configure:
 		return false, nil
 	case request.Effect == catalog.Loosen:
 		return true, nil
-	case slices.Contains(caller.Disabled, request.Tool):
-		return false, refuse("tool_disabled", "%s is disabled for this client.", request.Tool)
+	case slices.Contains(p.caller.Disabled, request.Tool):
+		return false, refuse(codeDisabled, "%s is disabled for this client.", request.Tool)
 	case rule == settings.Deny:
-		return false, refuse("tool_denied", "The person has turned %s off.", request.Tool)
+		return false, refuse(codeTurnedOff, "The person has turned %s off.", request.Tool)
+	case request.Off && !hasRule:
+		return false, refuse(codeTurnedOff, "%s hands work to Roblox's own AI, and is off until the person enables it.", request.Tool)
 	case request.Effect == catalog.Read:
-		return rule == settings.Ask, nil
-	case values.Paused:
+		return p.alwaysAsks(request), nil
+	case p.Paused:
 		return false, errPaused()
-	case caller.ReadOnly:
-		return false, refuse("read_only", "This connection is read-only, and %s could change something.", request.Tool)
-	case values.Profile == settings.Observe:
-		return false, refuse("read_only", "The permission profile is observe (read-only), and %s could change something.", request.Tool)
-	case request.Effect == catalog.Code && values.Profile == settings.Develop:
+	case p.caller.ReadOnly:
+		return false, refuse(codeReadOnly, "This connection is read-only, and %s could change something.", request.Tool)
+	case p.Profile == settings.Observe:
+		return false, refuse(codeReadOnly, "The permission profile is observe (read-only), and %s could change something.", request.Tool)
+	case p.alwaysAsks(request), request.Effect == catalog.Code && p.Profile == settings.Develop:
 		return true, nil
 	case hasRule:
-		return rule == settings.Ask, nil
+		return false, nil
 	default:
-		return request.Effect == catalog.Permanent || values.Profile == settings.Develop, nil
+		return request.Effect == catalog.Permanent || p.Profile == settings.Develop, nil
 	}
 }
 
-func refuse(code, cause string, args ...any) error {
-	return problem.Refuse(code, cause, args...).WithFix(askThePerson)
+// alwaysAsks reports whether someone has singled the tool out, so that no grant covers it.
+func (p policy) alwaysAsks(request Request) bool {
+	return p.Tools[request.Tool] == settings.Ask || slices.Contains(p.caller.Binding.Ask, request.Tool)
 }
 
-func errPaused() error {
-	return problem.Refuse("paused", "The person has paused all agents.").
-		WithFix("Stop, and ask the person to resume them in Studio Sidecar.")
+func (p policy) grantable(request Request) bool {
+	return request.Place != nil && (request.Effect == catalog.Write || request.Effect == catalog.Code) && !p.alwaysAsks(request)
+}
+
+// choices offers a longer grant only where it would spare the person this card the next time.
+func (p policy) choices(requests []Request) []Choice {
+	here, always := true, true
+	for _, request := range requests {
+		here = here && p.grantable(request)
+		always = always && request.Effect == catalog.Write && !slices.Contains(p.caller.Binding.Ask, request.Tool)
+	}
+	choices := []Choice{Deny, Allow}
+	if here {
+		choices = append(choices, AllowHere)
+	}
+	if always {
+		choices = append(choices, AllowAlways)
+	}
+	return choices
+}
+
+// IsForbidden reports whether err is the gate's refusal of a call that nobody can approve.
+func IsForbidden(err error) bool {
+	return err != nil && slices.Contains([]string{codeDisabled, codeTurnedOff, codeReadOnly, codePaused}, problem.From(err).Code)
 }

@@ -10,7 +10,6 @@ import (
 	"studio-sidecar/backend/activity"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/connections"
-	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/events"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/store"
@@ -49,12 +48,7 @@ func Open(dir statedir.Dir) (_ *Product, err error) {
 	if err := p.openServices(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	p.Dispatcher = &dispatch.Dispatcher{Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity}
-	p.Dispatcher.Catalog = catalog.Collect(p.list()...)
-	p.Settings.IsTool = func(name string) bool {
-		_, found := p.Dispatcher.Catalog.Tools().Find(name)
-		return found
-	}
+	p.openDispatch()
 	return p, nil
 }
 

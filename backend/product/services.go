@@ -8,6 +8,7 @@ import (
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/history"
+	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/rawluau"
@@ -15,6 +16,7 @@ import (
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/status"
 	"studio-sidecar/backend/studio"
+	"studio-sidecar/backend/tools"
 )
 
 // Services is everything that offers operations.
@@ -23,6 +25,8 @@ type Services struct {
 	Gate       *gate.Gate
 	Clients    *clients.Service
 	Dispatcher *dispatch.Dispatcher
+	Tools      *tools.Service
+	Leases     *lease.Playtests
 	Status     *status.Service
 	Link       *studio.Link
 	Mirror     *mirror.Mirror
@@ -41,6 +45,7 @@ func (s Services) list() []catalog.Service {
 		s.Luau,
 		s.Extract,
 		s.Results,
+		s.Tools,
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
@@ -57,6 +62,7 @@ func (p *Product) openServices() (err error) {
 		return err
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
+	p.Leases = &lease.Playtests{Connections: p.Connections}
 	p.Status = &status.Service{Settings: p.Settings}
 	return p.openPlaces()
 }

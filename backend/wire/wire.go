@@ -76,9 +76,11 @@ type Line struct {
 
 // Reply holds one of Result, Problem and Pending.
 type Reply struct {
-	Outcome problem.Outcome  `json:"outcome,omitempty"`
-	Result  json.RawMessage  `json:"result,omitempty"`
-	Images  []catalog.Image  `json:"images,omitempty"`
+	Outcome problem.Outcome `json:"outcome,omitempty"`
+	Result  json.RawMessage `json:"result,omitempty"`
+	Images  []catalog.Image `json:"images,omitempty"`
+	// Texts is not nil for a result that MCP clients get in Studio's own words.
+	Texts   []string         `json:"texts,omitzero"`
 	Problem *problem.Problem `json:"problem,omitempty"`
 	Pending *Pending         `json:"pending,omitempty"`
 }

@@ -3,6 +3,7 @@
 declare namespace Hub {
   interface Operations {
     clients_cancel: { input: Record<string, never>; output: Record<string, never> };
+    roblox_call_tool: { input: Hub.catalog.ToolCall; output: Record<string, never> };
   }
 }
 
@@ -24,5 +25,15 @@ declare namespace Hub.catalog {
     luau?: string;
     diffs?: Hub.catalog.Diff[];
     warning?: string;
+  }
+
+  interface Question {
+    question: string;
+    suggestions?: string[];
+  }
+
+  interface ToolCall {
+    name: string;
+    arguments?: unknown;
   }
 }

@@ -2,15 +2,29 @@
 
 declare namespace Hub {
   interface Operations {
-    roblox_call_tool: { input: Hub.dispatch.CallInput; output: Record<string, never> };
+    roblox_batch: { input: Hub.dispatch.BatchInput; output: Hub.dispatch.BatchOutput };
     roblox_wait: { input: Hub.dispatch.WaitInput; output: Record<string, never> };
   }
 }
 
 declare namespace Hub.dispatch {
-  interface CallInput {
+  interface BatchInput {
+    calls: Hub.catalog.ToolCall[] | null;
+  }
+
+  interface BatchOutput {
+    ok: boolean;
+    skipped: number;
+    note: string;
+    results: Hub.dispatch.BatchResult[] | null;
+  }
+
+  interface BatchResult {
     name: string;
-    arguments?: unknown;
+    outcome: string;
+    result?: unknown;
+    problem?: Hub.problem.Problem;
+    pictures?: number;
   }
 
   interface WaitInput {

@@ -4,6 +4,9 @@ declare namespace Hub {
   interface Operations {
     approvals_answer: { input: Hub.gate.Answer; output: Record<string, never> };
     approvals_list: { input: Record<string, never>; output: Hub.gate.Cards };
+    grants_list: { input: Record<string, never>; output: Hub.gate.Grants };
+    grants_revoke: { input: Hub.gate.RevokeInput; output: Record<string, never> };
+    roblox_ask_person: { input: Hub.catalog.Question; output: Hub.gate.Reply };
   }
 }
 
@@ -12,12 +15,14 @@ declare namespace Hub.gate {
     id: string;
     choice: ("deny" | "allow" | "allowHere" | "allowAlways");
     reason?: string;
+    text?: string;
   }
 
   interface Card {
     id: string;
     client: string;
     requests: Hub.gate.Request[] | null;
+    question?: Hub.catalog.Question;
     choices: string[] | null;
     expiresAt: string;
     forCaller?: boolean;
@@ -27,10 +32,31 @@ declare namespace Hub.gate {
     cards: Hub.gate.Card[] | null;
   }
 
+  interface Grant {
+    id: string;
+    client: string;
+    place: Hub.place.Studio;
+    givenAt: string;
+  }
+
+  interface Grants {
+    grants: Hub.gate.Grant[] | null;
+  }
+
+  interface Reply {
+    answered: boolean;
+    answer?: string;
+    note?: string;
+  }
+
   interface Request {
     tool: string;
     effect: string;
     place?: Hub.place.Studio;
     preview: Hub.catalog.Preview;
+  }
+
+  interface RevokeInput {
+    id: string;
   }
 }
