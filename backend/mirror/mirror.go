@@ -28,6 +28,9 @@ var (
 	fetchProgram = luau.Link([]luau.Library{files}, "mirror/fetch")
 )
 
+// Library holds mirror/route and mirror/scripts, for programs that need them without the check.
+func Library() luau.Library { return files }
+
 // Link makes a program whose steps run only when the mirror is current.
 func Link(libraries []luau.Library, steps ...string) *luau.Program {
 	return luau.Link(append([]luau.Library{files}, libraries...), append([]string{"mirror/check"}, steps...)...)

@@ -35,3 +35,9 @@ func (r Route) Path() string {
 	}
 	return strings.Join(names, "/")
 }
+
+// Parent is the route without its last segment, and empty for a service.
+func (r Route) Parent() Route { return r[:max(strings.LastIndexByte(string(r), '/'), 0)] }
+
+// Last is the instance's own segment.
+func (r Route) Last() Segment { return r[strings.LastIndexByte(string(r), '/')+1:].Segments()[0] }

@@ -8,11 +8,13 @@ import (
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/history"
+	"studio-sidecar/backend/inspect"
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/rawluau"
 	"studio-sidecar/backend/results"
+	"studio-sidecar/backend/scripts"
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/status"
 	"studio-sidecar/backend/studio"
@@ -34,6 +36,8 @@ type Services struct {
 	Results    *results.Service
 	Luau       *rawluau.Service
 	Extract    *extract.Service
+	Inspect    *inspect.Service
+	Scripts    *scripts.Service
 	Projects   *projects.Service
 }
 
@@ -44,6 +48,8 @@ func (s Services) list() []catalog.Service {
 		s.Link,
 		s.Luau,
 		s.Extract,
+		s.Inspect,
+		s.Scripts,
 		s.Results,
 		s.Tools,
 		s.Dispatcher,
@@ -78,6 +84,8 @@ func (p *Product) openPlaces() (err error) {
 	p.Mirror = &mirror.Mirror{Store: mirror.NewStore(p.db), Link: p.Link}
 	p.Results = &results.Service{Dir: p.dir}
 	p.Luau = &rawluau.Service{Mirror: p.Mirror, Points: &history.Points{Dir: p.dir}, Results: p.Results}
+	p.Inspect = &inspect.Service{Link: p.Link}
+	p.Scripts = &scripts.Service{Mirror: p.Mirror, Inspect: p.Inspect}
 	p.Extract = &extract.Service{Mirror: p.Mirror, Swapper: p.Swapper, State: p.dir}
 	return nil
 }

@@ -49,4 +49,24 @@ function Codec.base64(text: string): string
 	return buffer.tostring(out)
 end
 
+function Codec.unbase64(text: string): string
+	if offered then
+		return buffer.tostring(service:Base64Decode(buffer.fromstring(text)))
+	end
+	local digits = {}
+	for i = 1, #ALPHABET do
+		digits[string.byte(ALPHABET, i)] = i - 1
+	end
+	local out = buffer.create(#text // 4 * 3)
+	for group = 0, #text // 4 - 1 do
+		local a, b, c, d = string.byte(text, group * 4 + 1, group * 4 + 4)
+		local bits = digits[a] * 262144 + digits[b] * 4096 + (digits[c] or 0) * 64 + (digits[d] or 0)
+		buffer.writestring(out, group * 3, string.pack(">I3", bits))
+		if group % 4096 == 0 then
+			pace()
+		end
+	end
+	return buffer.readstring(out, 0, buffer.len(out) - #string.match(string.sub(text, -2), "=*$"))
+end
+
 return Codec

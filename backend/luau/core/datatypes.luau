@@ -1,6 +1,8 @@
 --!strict
 -- The fields that stand beside "$type" for each Roblox type.
 
+local Path = require("@core/path")
+
 type Fields = { [string]: any }
 
 -- Components are 32-bit floats. Write 0.1 and not 0.10000000149011612, whenever that reads back the same.
@@ -44,7 +46,7 @@ local function keypoints(...: string): (any) -> Fields
 	end
 end
 
-local Datatypes: { [string]: (any) -> Fields } = {
+local Datatypes: { [string]: (any, any) -> Fields } = {
 	Color3 = components("R", "G", "B"),
 	ColorSequence = keypoints("Time", "Value.R", "Value.G", "Value.B"),
 	NumberRange = components("Min", "Max"),
@@ -78,11 +80,24 @@ function Datatypes.Font(font: Font): Fields
 	return { family = font.Family, weight = font.Weight.Name, style = font.Style.Name }
 end
 
-function Datatypes.Instance(instance: Instance): Fields
-	if instance == game then
-		return { path = "game" }
+function Datatypes.Instance(instance: Instance, siblingsOf: any): Fields
+	return { path = Path.of(instance, siblingsOf) }
+end
+
+function Datatypes.Content(content: any): Fields
+	return { value = content.Uri or "", object = content.Object }
+end
+
+for kind, names in { Axes = { "X", "Y", "Z" }, Faces = { "Right", "Top", "Back", "Left", "Bottom", "Front" } } do
+	Datatypes[kind] = function(set: any): Fields
+		local present = {}
+		for _, name in names do
+			if set[name] then
+				table.insert(present, name)
+			end
+		end
+		return { value = present }
 	end
-	return { path = (if instance:IsDescendantOf(game) then "game." else "") .. instance:GetFullName() }
 end
 
 return Datatypes

@@ -4,9 +4,10 @@
 
 local Codec = require("@core/codec")
 local Datatypes = require("@core/datatypes")
+local Siblings = require("@core/siblings")
 local pace = require("@core/pace")
 
-type Writer = { pieces: { string }, size: number, inside: { [any]: boolean }, mayYield: boolean }
+type Writer = { pieces: { string }, size: number, inside: { [any]: boolean }, mayYield: boolean, siblingsOf: any }
 
 local LARGEST = 64 * 2 ^ 20
 local DEEPEST = 200
@@ -97,8 +98,11 @@ function write(writer: Writer, value: any, depth: number)
 		writeMarked(writer, "bytes", { base64 = Codec.base64(value) })
 	elseif kind == "buffer" then
 		writeMarked(writer, "buffer", { base64 = Codec.base64(buffer.tostring(value)) })
+	elseif Datatypes[kind] then
+		writer.siblingsOf = writer.siblingsOf or Siblings.lookup()
+		writeMarked(writer, kind, Datatypes[kind](value, writer.siblingsOf))
 	elseif kind ~= "table" then
-		writeMarked(writer, kind, if Datatypes[kind] then Datatypes[kind](value) else { value = tostring(value) })
+		writeMarked(writer, kind, { value = tostring(value) })
 	elseif writer.inside[value] or depth > DEEPEST then
 		writeMarked(writer, if writer.inside[value] then "cycle" else "tooDeep", {})
 	else

@@ -22,7 +22,7 @@ local NOT_SAVED = {
 	StreamingService = true,
 }
 
-local Scripts = { BUCKETS = BUCKETS, editorWithheld = false }
+local Scripts = { BUCKETS = BUCKETS, NOT_SAVED = NOT_SAVED, editorWithheld = false }
 
 local function locate(instance: Instance, known: { [Instance]: Located | false }): Located | false
 	if known[instance] == nil then
