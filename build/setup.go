@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"sync"
 
 	"studio-sidecar/e2e/toolbox"
 )
@@ -30,6 +31,4 @@ func install[T any](find func() (T, error)) func() error {
 	}
 }
 
-func installFrontend() error {
-	return toolbox.NPMInstall(frontendDir)
-}
+var installFrontend = sync.OnceValue(func() error { return toolbox.NPMInstall(frontendDir) })

@@ -1,21 +1,28 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
 
 func test() error {
-	// Compiling keeps the processors busy while setup waits for downloads.
-	if err := together(append(setupSteps(), step{"binaries", buildBinaries})...); err != nil {
-		return err
+	// Building and linting need no system packages, so they keep the processors busy while setup waits for downloads.
+	setupResult := make(chan error, 1)
+	go func() { setupResult <- setup() }()
+	checks := inTurn(step{"binaries", buildBinaries}, step{"linters", func() error { return lint(nil) }})
+	if err := <-setupResult; err != nil {
+		return errors.Join(checks, err)
 	}
-	return inTurn(
-		step{"linters", func() error { return lint(nil) }},
-		step{"simulator tests", func() error { return goTest(shell{dir: simulatorDir}) }},
-		step{"product tests", func() error { return goTest(shell{}) }},
-		step{"Windows tests", testUnderWine},
-	)
+	return errors.Join(checks, inTurn(testSteps()...))
+}
+
+func testSteps() []step {
+	return []step{
+		{"simulator tests", func() error { return goTest(shell{dir: simulatorDir}) }},
+		{"product tests", func() error { return goTest(shell{}) }},
+		{"Windows tests", testUnderWine},
+	}
 }
 
 // goTest never uses cached results: Go cannot see that a test depends on the binaries that it starts.
