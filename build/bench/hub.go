@@ -33,12 +33,7 @@ func idleHub(t harness.T) []row {
 	s := openPlace(t, library(t))
 	s.Person()
 	s.extract(t.TempDir())
-	cpuSeconds := func() float64 {
-		used, err := inspect(t, s.hubPID).Times()
-		harness.Check(t, err)
-		return used.User + used.System
-	}
-	before := cpuSeconds()
+	before := cpuSeconds(t, s.hubPID)
 	calls := s.studio.LuauCalls(func() {
 		select {
 		case <-time.After(idleFor):
@@ -47,7 +42,7 @@ func idleHub(t harness.T) []row {
 	})
 	return []row{
 		atMost("Idle hub, after an extraction: memory", residentMiB(t, s.hubPID), 40e6/(1<<20), mebibytes),
-		atMost("  processor", 100*(cpuSeconds()-before)/idleFor.Seconds(), 0.5, percent),
+		atMost("  processor", 100*(cpuSeconds(t, s.hubPID)-before)/idleFor.Seconds(), 0.5, percent),
 		atMost("  Luau calls", calls, 0, count),
 	}
 }

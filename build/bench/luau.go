@@ -8,7 +8,7 @@ import (
 	"studio-sidecar/e2e/harness"
 )
 
-const luauRuns = 101
+const luauRuns = 201
 
 func guardedLuau(t harness.T) []row {
 	s := openPlace(t, library(t))
@@ -21,7 +21,8 @@ func guardedLuau(t harness.T) []row {
 	}
 	run(0) // From here on the place is known.
 
-	mostCalls := 0
+	ourCPU := func() float64 { return cpuSeconds(t, s.hubPID) + cpuSeconds(t, s.agent.Command.Process.Pid) }
+	cpuBefore, mostCalls := ourCPU(), 0
 	var ownTimes []float64
 	for n := range luauRuns {
 		before, started := s.studio.Stats(), time.Now()
@@ -34,6 +35,7 @@ func guardedLuau(t harness.T) []row {
 	return []row{
 		atMost("Guarded Luau with a restore point: calls", mostCalls, 1, count).against(count.of(originalCalls(1))),
 		atMost("  our own time in a call", median(ownTimes), 3, milliseconds),
+		{work: "  processor time of hub and mcp in a call", measured: milliseconds.of((ourCPU() - cpuBefore) * 1000 / luauRuns)},
 	}
 }
 

@@ -35,3 +35,9 @@ func peakMiB(t harness.T, pid int) (peak float64) {
 	harness.Check(t, err)
 	return peak / 1024
 }
+
+func cpuSeconds(t harness.T, pid int) float64 {
+	used, err := inspect(t, pid).Times()
+	harness.Check(t, err)
+	return used.User + used.System
+}
