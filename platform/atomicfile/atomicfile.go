@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 )
 
 // Write replaces the file at path. An existing file keeps its mode, and a symlink keeps pointing where it did.
@@ -29,5 +31,17 @@ func Write(path string, data []byte, mode fs.FileMode) (err error) {
 	if err = errors.Join(err, staged.Chmod(mode), staged.Sync(), staged.Close()); err != nil {
 		return err
 	}
-	return os.Rename(staged.Name(), path)
+	return rename(staged.Name(), path)
+}
+
+// rename is patient on Windows, which refuses to replace a file while another program reads it.
+func rename(from, to string) error {
+	const tries, pause = 40, 50 * time.Millisecond
+	for try := 1; ; try++ {
+		err := os.Rename(from, to)
+		if runtime.GOOS != "windows" || !errors.Is(err, fs.ErrPermission) || try == tries {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }
