@@ -45,7 +45,7 @@ func testUnderWine() error {
 	}
 	// One package at a time, because they share a desktop.
 	return wine.with("GOOS=windows", "CGO_ENABLED=0").run("go", "test", "-count=1", "-vet=off", "-p=1", "-timeout=3m",
-		"-overlay", overlay, "-exec", "wine", "./platform/...", "./backend/install")
+		"-overlay", overlay, "-exec", "wine", "./platform/...", "./backend/install", "./backend/clients")
 }
 
 func preparePrefix(wine shell, prefix string) error {

@@ -1,10 +1,8 @@
 package clients_test
 
 import (
-	"fmt"
+	"context"
 	"os"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -48,33 +46,27 @@ func TestAnEntryThatTheClientDroppedNeedsRepair(t *testing.T) {
 	d.is("claude-desktop", clients.NotRegistered)
 }
 
-func TestNoWriteIsLostWhileClaudeCodeWritesUnderItsLock(t *testing.T) {
+func TestClaudeCodesFileIsWrittenOnlyUnderItsLock(t *testing.T) {
 	d := newDesk(t, "linux")
-	d.write(claudeFile, "{\n  \"a\": 0\n}")
-	lock := d.path(claudeFile + ".lock")
-	const writes = 40
-	var claudeCode sync.WaitGroup
-	claudeCode.Go(func() {
-		for i := range writes {
-			for os.Mkdir(lock, 0o700) != nil {
-				time.Sleep(time.Millisecond)
-			}
-			text := d.read(claudeFile)
-			time.Sleep(3 * time.Millisecond)
-			d.write("staged", strings.Replace(text, "{", fmt.Sprintf("{\n  \"write%d\": 1,", i), 1))
-			d.must(os.Rename(d.path("staged"), d.path(claudeFile)))
-			d.must(os.Remove(lock))
-			time.Sleep(3 * time.Millisecond)
-		}
-	})
-	for range 5 {
-		d.add("claude-code")
-		d.equal(d.remove("claude-code").Action, clients.Removed)
-	}
+	text, lock := `{"mcpServers": {`+originalEntry+`}}`, d.path(claudeFile+".lock")
+	d.write(claudeFile, text)
+	d.must(os.Mkdir(lock, 0o700))
+	fresh := time.Now().Add(time.Hour)
+	d.must(os.Chtimes(lock, fresh, fresh))
+	impatient, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	report, err := d.service().Add(impatient, &d.call, named("claude-code"))
+	d.must(err)
+	d.equal(d.read(claudeFile), text)
+	d.equal(report.Results[0].Problem.Code, "config_locked")
+
+	d.must(os.Remove(lock))
+	var held bool
+	// Storing the key comes between the last read and the write.
+	d.onStore = func() { held = os.IsExist(os.Mkdir(lock, 0o700)) }
 	d.add("claude-code")
-	claudeCode.Wait()
-	d.is("claude-code", clients.Registered)
-	d.equal(strings.Count(d.read(claudeFile), `"write`), writes)
+	d.equal(held, true)
+	d.must(os.Mkdir(lock, 0o700))
 }
 
 func TestALockLeftByACrashIsTakenOver(t *testing.T) {

@@ -38,7 +38,8 @@ export function ActionButton({ state, subject, input, changes }: ActionProps): R
       variant={state === "not_registered" || state === "needs_repair" ? "primary" : "secondary"}
       aria-label={`${action.label} ${subject}`}
       busy={changes.isBusy(input.id)}
-      onClick={() => changes.run(action.change, input)}
+      // By the second click of a double click, Register has turned into Remove.
+      onClick={(event) => event.detail <= 1 && changes.run(action.change, input)}
     >
       {action.label}
     </Button>
