@@ -55,11 +55,15 @@ func rootCommand(t *terminal) *cobra.Command {
 		clientsCommand(t),
 		configCommand(t),
 		projectCommand(t),
+		doctorCommand(t),
 		eventsCommand(t),
 		luauCommand(t),
 		extractCommand(t),
 		hubCommand(),
+		openCommand(t),
 		quitCommand(t),
+		selftestCommand(t),
+		studiosCommand(t),
 	)
 	return root
 }

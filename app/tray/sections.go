@@ -5,6 +5,8 @@ func (s *session) sections() []section {
 	return []section{
 		s.approvalsSection(),
 		s.clientsSection(),
+		s.doctorSection(),
+		s.studiosSection(),
 		s.controlsSection(),
 		s.quitSection(),
 	}

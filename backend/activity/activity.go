@@ -118,10 +118,22 @@ func (l *Log) Append(record Record) error {
 	return nil
 }
 
-func (l *Log) fitToKeep(text string) string {
+// Redact removes every concealed secret from a text.
+func (l *Log) Redact(text string) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.redact(text)
+}
+
+func (l *Log) redact(text string) string {
 	for _, secret := range l.secrets {
 		text = strings.ReplaceAll(text, secret, "[secret]")
 	}
+	return text
+}
+
+func (l *Log) fitToKeep(text string) string {
+	text = l.redact(text)
 	if len(text) > argumentLimit {
 		return strings.ToValidUTF8(text[:argumentLimit], "") + "…"
 	}

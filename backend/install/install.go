@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"studio-sidecar/backend/problem"
-	"studio-sidecar/platform/process"
 )
 
 // The codes of this package's problems.
@@ -141,10 +140,9 @@ func (l layout) installed() []string {
 // runningStudios lists the executables of running Studios, the last started first.
 func runningStudios() []string {
 	// Without a process list, the installed versions still give an answer.
-	studios, _ := process.List(context.Background(), IsStudio)
-	slices.SortFunc(studios, func(a, b process.Info) int { return b.StartedAt.Compare(a.StartedAt) })
+	studios, _, _ := Running(context.Background())
 	var paths []string
-	for _, studio := range studios {
+	for _, studio := range slices.Backward(studios) {
 		if studio.Path != "" {
 			paths = append(paths, studio.Path)
 		}

@@ -2,19 +2,24 @@ package product
 
 import (
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/cleanup"
 	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/dispatch"
+	"studio-sidecar/backend/doctor"
 	"studio-sidecar/backend/extract"
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/history"
 	"studio-sidecar/backend/inspect"
+	"studio-sidecar/backend/inventory"
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/rawluau"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/scripts"
+	"studio-sidecar/backend/selftest"
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/status"
 	"studio-sidecar/backend/studio"
@@ -31,6 +36,11 @@ type Services struct {
 	Leases     *lease.Playtests
 	Status     *status.Service
 	Link       *studio.Link
+	Inventory  *inventory.Service
+	Opening    *opening.Service
+	Cleanup    *cleanup.Service
+	Doctor     *doctor.Service
+	Selftest   *selftest.Service
 	Mirror     *mirror.Mirror
 	Swapper    *fileswap.Swapper
 	Results    *results.Service
@@ -45,6 +55,11 @@ type Services struct {
 func (s Services) list() []catalog.Service {
 	return []catalog.Service{
 		s.Status,
+		s.Inventory,
+		s.Opening,
+		s.Cleanup,
+		s.Doctor,
+		s.Selftest,
 		s.Link,
 		s.Luau,
 		s.Extract,
@@ -70,7 +85,10 @@ func (p *Product) openServices() (err error) {
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
 	p.Leases = &lease.Playtests{Connections: p.Connections}
 	p.Status = &status.Service{Settings: p.Settings}
-	return p.openPlaces()
+	if err := p.openPlaces(); err != nil {
+		return err
+	}
+	return p.openStudios()
 }
 
 func (p *Product) openPlaces() (err error) {

@@ -33,6 +33,7 @@ func keys() []key {
 		{"uploadRoots", "folders that agents may upload from: a JSON array, or a list like PATH", parseUploadRoots},
 		{"studioPath", "Studio's program, when it is not found by itself", parseStudioPath},
 		{"stub", "the command that starts StudioMCP, as a JSON array (for Wine and WSL)", parseStub},
+		{"cleanOrphans", "true ends StudioMCP processes whose client has gone", parseCleanOrphans},
 	}
 }
 
@@ -90,6 +91,11 @@ func parseStudioPath(text string, _ Values, caller catalog.Caller) (_ change, er
 func parseStub(text string, _ Values, _ catalog.Caller) (change, error) {
 	command, err := ParseCommand(text)
 	return change{func(v *Values) { v.Stub = command }, len(command) > 0}, err
+}
+
+func parseCleanOrphans(text string, now Values, _ catalog.Caller) (change, error) {
+	clean, err := parseSwitch(text)
+	return change{func(v *Values) { v.CleanOrphans = clean }, clean && !now.CleanOrphans}, err
 }
 
 // ParseCommand reads a program and its arguments from a JSON array. Blank text is no command.

@@ -35,12 +35,13 @@ const (
 
 // Values is every setting. Each has a row in keys.go.
 type Values struct {
-	Profile     Profile         `json:"profile"`
-	Paused      bool            `json:"paused"`
-	Tools       map[string]Rule `json:"tools"`
-	UploadRoots []string        `json:"uploadRoots"`
-	StudioPath  string          `json:"studioPath"`
-	Stub        []string        `json:"stub"`
+	Profile      Profile         `json:"profile"`
+	Paused       bool            `json:"paused"`
+	Tools        map[string]Rule `json:"tools"`
+	UploadRoots  []string        `json:"uploadRoots"`
+	StudioPath   string          `json:"studioPath"`
+	Stub         []string        `json:"stub"`
+	CleanOrphans bool            `json:"cleanOrphans"`
 }
 
 func defaults() Values {

@@ -70,7 +70,7 @@ func (l *Link) execute(ctx context.Context, studioID string, guard luau.Guard, c
 		if giveUp.IsZero() {
 			giveUp = time.Now().Add(gapLimit)
 		}
-		passing := isGap(err) || failure.Code == CodeDamaged
+		passing := isGap(err) || failure.Code == CodeDamaged || l.cameBack(ctx, studioID, err)
 		if passing && time.Now().Before(giveUp) && pause(ctx, retryGap) == nil {
 			continue
 		}

@@ -56,12 +56,15 @@ func (l *Link) choose(ctx context.Context, caller catalog.Caller, target place.T
 		return place.Studio{}, err
 	}
 	if len(open) == 0 {
-		return place.Studio{}, problem.Refuse(CodeNoStudio, "No Studio is attached to StudioMCP.").WithFix(attachFix)
+		return place.Studio{}, l.noStudio(ctx)
 	}
 	named := target != place.Target{}
 	matches := keep(open, func(s place.Studio) bool { return s.Matches(target) && s.Unavailable == "" })
 	if editors := keep(matches, func(s place.Studio) bool { return !s.TestWindow }); len(editors) > 0 {
 		matches = editors
+	}
+	if len(matches) > 1 && (named || len(caller.Places) > 0) {
+		matches = keep(matches, func(s place.Studio) bool { return !l.IsGhost(ctx, s.StudioID) })
 	}
 	reached := keep(matches, caller.Reaches)
 	switch {
@@ -79,6 +82,13 @@ func (l *Link) choose(ctx context.Context, caller catalog.Caller, target place.T
 	default:
 		return reached[0], nil
 	}
+}
+
+func (l *Link) noStudio(ctx context.Context) error {
+	if why := l.WhyNone(ctx); why != nil {
+		return problem.Refuse(CodeNoStudio, "%s", why.Cause).WithFix("%s", why.Fix).WithDetails(map[string]string{"diagnosis": why.Code})
+	}
+	return problem.Refuse(CodeNoStudio, "No Studio is attached to StudioMCP.").WithFix(AttachFix)
 }
 
 func wanted(caller catalog.Caller, target place.Target) string {

@@ -18,6 +18,7 @@ type row struct {
 	PlaceID    json.Number `json:"placeId"`
 	UniverseID json.Number `json:"universeId"`
 	File       string      `json:"file"`
+	Active     *bool       `json:"active"`
 }
 
 func parseRows(text string) ([]row, error) {

@@ -27,10 +27,16 @@ const (
 	handshakeLimit = 20 * time.Second
 	exitLimit      = 5 * time.Second
 	stderrKept     = 1000
+	// answerLimit is how long a stub may be silent before it is pinged, and then before it is killed.
+	answerLimit = 4 * time.Second
+	stubFix     = "Check the stub command in Settings, or open Studio so that it repairs its installation."
 )
 
 // stub is our StudioMCP process.
 type stub struct {
+	// command is what was run; configured is what the person asked for, if anything.
+	command, configured []string
+
 	session *mcp.ClientSession
 	process *os.Process
 	stdin   io.Closer
@@ -54,7 +60,7 @@ func startStub(ctx context.Context, command []string, options *mcp.ClientOptions
 	if err != nil {
 		return nil, stubFailed(command, err.Error())
 	}
-	s := &stub{process: child.Process, stdin: stdin, exited: make(chan struct{})}
+	s := &stub{command: command, process: child.Process, stdin: stdin, exited: make(chan struct{})}
 	go func() {
 		_ = child.Wait()
 		close(s.exited)
@@ -72,8 +78,7 @@ func startStub(ctx context.Context, command []string, options *mcp.ClientOptions
 }
 
 func stubFailed(command []string, reason string) error {
-	return problem.Refuse("stub_failed", "StudioMCP (%s) did not start: %s", command[0], reason).
-		WithFix("Check the stub command in Settings, or open Studio so that it repairs its installation.")
+	return problem.Refuse(CodeStubFailed, "StudioMCP (%s) did not start: %s", command[0], reason).WithFix(stubFix)
 }
 
 func (s *stub) running() bool {
@@ -90,8 +95,22 @@ func (s *stub) stop() {
 	select {
 	case <-s.exited:
 	case <-time.After(exitLimit):
-		_ = s.process.Kill()
+		s.kill()
 	}
+}
+
+func (s *stub) kill() {
+	_ = s.stdin.Close()
+	_ = s.process.Kill()
+	<-s.exited
+}
+
+// killUnlessItAnswers tells a hung stub from one that waits for a slow Studio.
+func (s *stub) killUnlessItAnswers() {
+	// A timer and not a context, because writing to a full pipe ignores that.
+	killer := time.AfterFunc(answerLimit, s.kill)
+	defer killer.Stop()
+	_ = s.session.Ping(context.Background(), nil)
 }
 
 // messageLines passes on only JSON-RPC lines: one stray line would fail the connection.

@@ -16,6 +16,8 @@ const (
 	CodeUnreachable = "studio_unreachable"
 	CodeGone        = "studio_gone"
 	CodeOutdated    = "stub_outdated"
+	CodeStubFailed  = "stub_failed"
+	CodeTooOld      = "stub_too_old"
 	CodePlaying     = "playing"
 	CodeNotPlaying  = "not_playing"
 	CodeSyntax      = "syntax_error"
@@ -33,16 +35,16 @@ type failure struct {
 	cause, fix string
 }
 
-const (
-	attachFix  = "Open the place in Studio, and turn on Assistant > ... > Manage MCP Servers > Enable Studio as MCP server."
-	startupFix = "Wait until it has started, or restart the playtest."
-)
+// AttachFix is the way to Studio's MCP setting.
+const AttachFix = "Open the place in Studio, and turn on Assistant > ... > Manage MCP Servers > Enable Studio as MCP server."
+
+const startupFix = "Wait until it has started, or restart the playtest."
 
 var failures = []failure{
-	{"Unable to reach Roblox Studio", CodeUnreachable, false, "StudioMCP cannot reach Studio.", attachFix},
-	{"No Roblox Studio instances are connected", CodeUnreachable, false, "No Studio is attached to StudioMCP.", attachFix},
+	{"Unable to reach Roblox Studio", CodeUnreachable, false, "StudioMCP cannot reach Studio.", AttachFix},
+	{"No Roblox Studio instances are connected", CodeUnreachable, false, "No Studio is attached to StudioMCP.", AttachFix},
 	{"`studio_id` is not connected", CodeGone, false, "That Studio has closed, or opened another place.", "List the Studios and name the place again."},
-	{"proxy is out of date", CodeOutdated, true, "StudioMCP is older than Studio.", "Call again; if that fails too, restart Studio."},
+	{"proxy is out of date", CodeOutdated, true, "StudioMCP is older than Studio.", "Close every Studio window that was open before the update, and restart AI clients that run StudioMCP themselves. If you set the stub command, point it at the new version."},
 	{"Edit datamodel is not available", CodePlaying, true, "A playtest is running in this Studio, so the place cannot be read or edited.", "Use the Server or Client DataModel, or have the playtest stopped."},
 	{"datamodel is not available", CodeNotPlaying, true, "That DataModel exists only during a playtest.", "Start a playtest, or use Edit."},
 	{"Target is not reachable (ExecuteLuau.loadCode", CodeUnreachable, true, "That DataModel does not answer.", startupFix},
@@ -73,6 +75,10 @@ func (l *Link) Send(ctx context.Context, tool string, arguments any) (*mcp.CallT
 	if err != nil {
 		return nil, err
 	}
+	return l.send(ctx, current, tool, arguments)
+}
+
+func (l *Link) send(ctx context.Context, current *stub, tool string, arguments any) (*mcp.CallToolResult, error) {
 	if ctx.Err() != nil {
 		return nil, problem.Refuse("cancelled", "The call was cancelled before it was sent.")
 	}
@@ -94,9 +100,25 @@ func (l *Link) Send(ctx context.Context, tool string, arguments any) (*mcp.CallT
 		err = problem.New(CodeUnreachable, "StudioMCP stopped during the call.").WithOutcome(problem.Indeterminate)
 	}
 	if problem.Has(err, CodeOutdated) {
-		current.stop()
+		l.replaceOutdated(current)
 	}
 	return result, err
+}
+
+// Tools lists Studio's own tools. With no Studio attached, the list may be stale, empty or slow to come.
+func (l *Link) Tools(ctx context.Context) ([]*mcp.Tool, error) {
+	current, err := l.connected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tools []*mcp.Tool
+	for tool, err := range current.session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, problem.New(CodeUnreachable, "StudioMCP did not list its tools: %v.", err).WithFix(AttachFix)
+		}
+		tools = append(tools, tool)
+	}
+	return tools, nil
 }
 
 // TextOf joins a result's text.

@@ -15,6 +15,7 @@ const (
 	probeLimit = 30 * time.Second
 	// probePatience keeps one frozen Studio from holding up calls to the others.
 	probePatience = 5 * time.Second
+	stateRetries  = 3
 )
 
 var identifyProgram = luau.Link(nil, "core/identify")
@@ -145,7 +146,12 @@ func (l *Link) identify(ctx context.Context, studioID string, dataModel place.Da
 
 // DataModels returns those that a Studio has now, at least one: Edit, or during a playtest Server and Client.
 func (l *Link) DataModels(ctx context.Context, studioID string) ([]place.DataModel, error) {
-	result, err := l.Send(ctx, "get_studio_state", map[string]string{"studio_id": studioID})
+	arguments := map[string]string{"studio_id": studioID}
+	result, err := l.Send(ctx, "get_studio_state", arguments)
+	// The list can lag behind a drop, so the first look may find a Studio that is not back yet.
+	for try := 0; try < stateRetries && l.cameBack(ctx, studioID, err) && pause(ctx, retryGap) == nil; try++ {
+		result, err = l.Send(ctx, "get_studio_state", arguments)
+	}
 	if err != nil {
 		return nil, problem.From(err).WithOutcome(problem.Failed)
 	}

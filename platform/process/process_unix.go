@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"runtime"
-	"slices"
 	"time"
 
 	gops "github.com/shirou/gopsutil/v4/process"
@@ -42,8 +41,9 @@ func exited(ctx context.Context, p *gops.Process) bool {
 		_, err := p.ExeWithContext(ctx)
 		return err != nil
 	}
-	status, err := p.StatusWithContext(ctx)
-	return err != nil || slices.Contains(status, gops.Zombie)
+	// Linux frees the command line as soon as a process starts to exit.
+	args, err := arguments(ctx, p)
+	return err != nil || len(args) == 0
 }
 
 // WindowTitles knows none here: macOS shows them only to programs that may record the screen.

@@ -2,10 +2,12 @@ import type { Screen } from "../shell/screen";
 import { clients } from "./clients";
 import { home } from "./home";
 import { settings } from "./settings";
+import { studios } from "./studios";
 
 /** The sidebar, from the top. */
 export const screens: [Screen, ...Screen[]] = [
   home,
+  studios,
   clients,
   settings,
 ];

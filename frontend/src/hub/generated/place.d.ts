@@ -17,4 +17,10 @@ declare namespace Hub.place {
     testWindow?: boolean;
     unavailable?: string;
   }
+
+  interface Target {
+    placeId?: string;
+    studioId?: string;
+    placeFile?: string;
+  }
 }

@@ -20,5 +20,6 @@ declare namespace Hub.settings {
     uploadRoots: string[] | null;
     studioPath: string;
     stub: string[] | null;
+    cleanOrphans: boolean;
   }
 }
