@@ -14,7 +14,10 @@ import (
 
 func projectCommand(t *terminal) *cobra.Command {
 	group := &cobra.Command{Use: "project", Short: "Set up and look after project folders, with or without Rojo"}
-	group.AddCommand(projectInitCommand(t), projectTreeCommand(t), projectRemoveCommand(t))
+	group.AddCommand(
+		projectInitCommand(t), projectTreeCommand(t), projectRemoveCommand(t),
+		projectListCommand(t), projectTrustCommand(t), projectValidateCommand(t), projectConflictsCommand(t), projectRojoCommand(t),
+	)
 	return group
 }
 

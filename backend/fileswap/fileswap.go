@@ -21,6 +21,10 @@ type Change struct {
 	Content func() ([]byte, error)
 	// Expect is the Sum of the file that is there now, or empty when there must be none.
 	Expect string
+	// Mode, when set, is the written file's. Otherwise it keeps that of the file which it replaces.
+	Mode fs.FileMode
+	// KeepFolder is a folder above the file that stays even when it is left empty.
+	KeepFolder string
 }
 
 // Swapper applies changes, and keeps the journal by which they are rolled back.

@@ -34,6 +34,7 @@ type entry struct {
 	Path   string `json:"path"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	Keep   string `json:"keep,omitempty"`
 }
 
 // Sum is content's SHA-256 in hex.
@@ -58,7 +59,7 @@ func (j journal) stage(ctx context.Context, root *os.Root, changes []Change) ([]
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(stagers)
 	for i, change := range changes {
-		entries[i] = entry{Path: change.Path, Before: change.Expect}
+		entries[i] = entry{Path: change.Path, Before: change.Expect, Keep: change.KeepFolder}
 		if change.Content != nil {
 			group.Go(func() (err error) {
 				if err = ctx.Err(); err == nil {
@@ -84,8 +85,11 @@ func stageFile(root *os.Root, name string, change Change) (sum string, err error
 		return "", err
 	}
 	_, err = file.Write(content)
-	if replaced, statErr := root.Stat(change.Path); err == nil && statErr == nil && change.Expect != "" {
-		err = file.Chmod(replaced.Mode().Perm())
+	if replaced, statErr := root.Stat(change.Path); change.Mode == 0 && statErr == nil && change.Expect != "" {
+		change.Mode = replaced.Mode().Perm()
+	}
+	if err == nil && change.Mode != 0 {
+		err = file.Chmod(change.Mode)
 	}
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return "", err
@@ -130,7 +134,7 @@ func (j journal) swapFile(root *os.Root, i int, e entry) error {
 		}
 	}
 	if e.After == "" {
-		removeEmptyParents(root, e.Path)
+		removeEmptyParents(root, e)
 		return nil
 	}
 	return moveIn(root, j.staged(i), e.Path)
@@ -150,7 +154,7 @@ func (j journal) rollBack(root *os.Root) error {
 			if now != "" {
 				err = root.Remove(e.Path)
 			}
-			removeEmptyParents(root, e.Path)
+			removeEmptyParents(root, e)
 		}
 		if err != nil {
 			return err
@@ -171,8 +175,8 @@ func moveIn(root *os.Root, from, to string) error {
 	return root.Rename(from, to)
 }
 
-func removeEmptyParents(root *os.Root, name string) {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+func removeEmptyParents(root *os.Root, e entry) {
+	for dir := path.Dir(e.Path); dir != "." && dir != e.Keep; dir = path.Dir(dir) {
 		if info, err := root.Lstat(dir); err != nil || !info.IsDir() || root.Remove(dir) != nil {
 			return
 		}

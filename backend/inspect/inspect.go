@@ -9,9 +9,11 @@ import (
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/paths"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/studio"
 	"studio-sidecar/backend/values"
@@ -52,6 +54,9 @@ type Instance struct {
 	Unreadable []string        `json:"unreadable,omitempty"`
 	Attributes json.RawMessage `json:"attributes,omitempty"`
 	Tags       json.RawMessage `json:"tags,omitempty"`
+	// ScriptSync is the status of an instance that Studio's own Script Sync keeps in a file, both ways.
+	ScriptSync string `json:"scriptSync,omitempty"`
+	ownership.Provenance
 }
 
 // Output is one page of instances, each parent before its children.
@@ -74,7 +79,11 @@ type Filter struct {
 }
 
 // Service offers roblox_inspect.
-type Service struct{ Link *studio.Link }
+type Service struct {
+	Link     *studio.Link
+	Mirror   *mirror.Mirror
+	Projects *projects.Service
+}
 
 // Operations implements catalog.Service.
 func (s *Service) Operations() []catalog.Operation {
@@ -115,6 +124,12 @@ func (s *Service) read(ctx context.Context, call *catalog.Call, request studio.C
 	offset = max(offset, 0)
 	request.Nonce = studio.NewNonce()
 	request.Args["paths"], request.Args["offset"], request.Args["pageSize"] = parsed, offset, results.PageSize
+	owners, inProject := s.Projects.Context(call)
+	if inProject {
+		// Half of the page is left for saying who owns each row.
+		request.Args["pageSize"] = results.PageSize / 2
+		defer func() { s.addProvenance(ctx, call, owners, parsed, out.Instances) }()
+	}
 	reply, err := s.Link.Luau(ctx, call.Studio, request)
 	if err != nil {
 		return out, err

@@ -28,12 +28,15 @@ func (r Route) Segments() []Segment {
 }
 
 // Path is the names joined with "/", for people. It does not tell twins apart.
-func (r Route) Path() string {
+func (r Route) Path() string { return strings.Join(r.Names(), "/") }
+
+// Names runs from the service to the instance itself.
+func (r Route) Names() []string {
 	var names []string
 	for _, segment := range r.Segments() {
 		names = append(names, segment.Name)
 	}
-	return strings.Join(names, "/")
+	return names
 }
 
 // Parent is the route without its last segment, and empty for a service.

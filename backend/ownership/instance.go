@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"studio-sidecar/backend/paths"
 	"studio-sidecar/backend/project"
 	"studio-sidecar/backend/rojo"
 )
@@ -71,7 +72,7 @@ func (m Mapping) instance(names []string) Owner {
 		origin = m.Project.Shown(node.Dir)
 	}
 	return Owner{Class: Ambiguous, File: origin, Project: m.Project, Reason: fmt.Sprintf(
-		"Rojo does not make it, and would remove it, because %s is synced from %s. Add it there on disk.", dotted(node.Names()), origin)}
+		"Rojo does not make it, and would remove it, because %s is synced from %s. Add it there on disk.", paths.OfNames(node.Names()), origin)}
 }
 
 func (m Mapping) made(node *rojo.Node) Owner {
@@ -85,14 +86,11 @@ func (m Mapping) made(node *rojo.Node) Owner {
 
 // setAside reports whether the project leaves this part of the place to Studio.
 func (m Mapping) setAside(names []string) bool {
-	path := dotted(names) + "."
-	return slices.ContainsFunc(m.Project.Config.Ownership.StudioOwnedRoots, func(root string) bool {
-		root = strings.Trim(strings.ReplaceAll(root, "/", "."), ". ") + "."
-		return strings.HasPrefix(path, root) || strings.HasPrefix(path, "game."+root)
+	return slices.ContainsFunc(m.Project.Config.Ownership.StudioOwnedRoots, func(written string) bool {
+		root, err := paths.Parse(written)
+		return err == nil && len(root) <= len(names) && slices.Equal(root.Names(), names[:len(root)])
 	})
 }
-
-func dotted(names []string) string { return strings.Join(append([]string{"game"}, names...), ".") }
 
 // NewScript returns the file that would make a script which Rojo does not make yet, inside a folder that it syncs.
 func (place Place) NewScript(names []string, class string) (Owner, bool) {

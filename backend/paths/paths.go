@@ -149,6 +149,24 @@ func step(name string) string {
 	return "." + name
 }
 
+// Names are the path's, without what tells twins apart.
+func (p Path) Names() []string {
+	names := make([]string, len(p))
+	for i, segment := range p {
+		names[i] = segment.Name
+	}
+	return names
+}
+
+// OfNames is the path with these names.
+func OfNames(names []string) Path {
+	path := make(Path, len(names))
+	for i, name := range names {
+		path[i].Name = name
+	}
+	return path
+}
+
 // OfRoute is a route as a path. A route does not show that the first of twins has any.
 func OfRoute(route mirror.Route) Path {
 	if route == "" {

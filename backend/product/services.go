@@ -15,7 +15,6 @@ import (
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/opening"
-	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/rawluau"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/scripts"
@@ -48,7 +47,7 @@ type Services struct {
 	Extract    *extract.Service
 	Inspect    *inspect.Service
 	Scripts    *scripts.Service
-	Projects   *projects.Service
+	ProjectServices
 }
 
 // list is in the order of the tool list.
@@ -70,7 +69,7 @@ func (s Services) list() []catalog.Service {
 		s.Dispatcher,
 		s.Settings,
 		s.Gate,
-		s.Projects,
+		s.Projects, s.Overview, s.Files, s.Sync, s.Rojo, s.Validation,
 		s.Clients,
 	}
 }
@@ -95,15 +94,15 @@ func (p *Product) openPlaces() (err error) {
 	if p.Swapper, err = fileswap.Open(p.db); err != nil {
 		return err
 	}
-	if p.Projects, err = projects.Open(p.db, p.Bus); err != nil {
-		return err
-	}
 	p.Link = studio.NewLink(p.Settings)
 	p.Mirror = &mirror.Mirror{Store: mirror.NewStore(p.db), Link: p.Link}
+	if err := p.openProjects(); err != nil {
+		return err
+	}
 	p.Results = &results.Service{Dir: p.dir}
 	p.Luau = &rawluau.Service{Mirror: p.Mirror, Points: &history.Points{Dir: p.dir}, Results: p.Results}
-	p.Inspect = &inspect.Service{Link: p.Link}
-	p.Scripts = &scripts.Service{Mirror: p.Mirror, Inspect: p.Inspect}
+	p.Inspect = &inspect.Service{Projects: p.Projects, Mirror: p.Mirror, Link: p.Link}
+	p.Scripts = &scripts.Service{Projects: p.Projects, Mirror: p.Mirror, Inspect: p.Inspect}
 	p.Extract = &extract.Service{Mirror: p.Mirror, Swapper: p.Swapper, State: p.dir}
 	return nil
 }

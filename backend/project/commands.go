@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"slices"
 	"strconv"
@@ -26,16 +27,16 @@ func (p *Project) Commands() Commands {
 	commands := Commands{Lines: []string{}}
 	programs := slices.Clone(manifests)
 	for _, command := range p.Config.Validation.Commands {
-		var words []string
-		for _, name := range slices.Sorted(maps.Keys(command.Env)) {
-			words = append(words, name+"="+command.Env[name])
-		}
-		commands.Lines = append(commands.Lines, commandLine(slices.Concat(words, []string{command.Command}, command.Args)))
+		commands.Lines = append(commands.Lines, command.Line())
 		programs = append(programs, command.Command)
 	}
 	for _, file := range p.Rojo {
 		if p.ChoosesRojo(file) {
-			commands.Lines = append(commands.Lines, commandLine(slices.Concat(p.RojoCommand(), []string{"serve", file.File}, file.ServeArgs)))
+			words := slices.Concat(p.RojoCommand(), []string{"serve", file.File}, file.ServeArgs)
+			if address := file.sharedAt(); address != "" {
+				words = append(words, "--address", address)
+			}
+			commands.Lines = append(commands.Lines, commandLine(words))
 		}
 	}
 	digest := sha256.New()
@@ -50,6 +51,15 @@ func (p *Project) Commands() Commands {
 	return commands
 }
 
+// Line is the command as a person reads it.
+func (c Command) Line() string {
+	var variables []string
+	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+		variables = append(variables, name+"="+c.Env[name])
+	}
+	return commandLine(slices.Concat(variables, []string{c.Command}, c.Args))
+}
+
 // RojoCommand is the program that stands for rojo, with its first arguments.
 func (p *Project) RojoCommand() []string {
 	if len(p.Config.RojoCommand) == 0 {
@@ -61,7 +71,15 @@ func (p *Project) RojoCommand() []string {
 // ChoosesRojo reports whether the project has a say in what runs as rojo serve, or in who can connect to it.
 // Foreman counts, because it downloads whatever its manifest names.
 func (p *Project) ChoosesRojo(file RojoFile) bool {
-	return len(p.Config.RojoCommand)+len(file.ServeArgs) > 0 || exists(p.Path("foreman.toml"))
+	return len(p.Config.RojoCommand)+len(file.ServeArgs) > 0 || file.sharedAt() != "" || exists(p.Path("foreman.toml"))
+}
+
+// sharedAt returns the file's serveAddress if other computers could reach it there.
+func (f RojoFile) sharedAt() string {
+	if f.Content == nil || net.ParseIP(f.Content.ServeAddress).IsLoopback() {
+		return ""
+	}
+	return f.Content.ServeAddress
 }
 
 func commandLine(words []string) string {

@@ -30,7 +30,7 @@ type RemoveInput struct {
 func (s *Service) Operations() []catalog.Operation {
 	return []catalog.Operation{
 		catalog.Define(catalog.About{Name: "projects_init", Title: "Set up a project", Effect: catalog.Configure}, s.initialize),
-		catalog.DefinePlanned(catalog.About{Name: "projects_trust", Title: "Trust a project's commands", Effect: catalog.Loosen}, s.trust),
+		catalog.DefinePlanned(catalog.About{Name: "projects_trust", Title: "Trust a project's commands", Effect: catalog.Permanent}, s.trust),
 		catalog.DefinePlanned(catalog.About{Name: "projects_remove", Title: "Forget a project", Effect: catalog.Loosen}, s.remove),
 	}
 }

@@ -164,6 +164,12 @@ func (s *Service) Owners(caller catalog.Caller, studio place.Studio) ownership.P
 	return s.assumed(own, studio)
 }
 
+// Context returns the owners of a call's place, and whether any project has to do with the call.
+func (s *Service) Context(call *catalog.Call) (owners ownership.Place, inProject bool) {
+	owners = s.Owners(call.Caller, call.Studio)
+	return owners, len(owners) > 0 || call.Caller.Binding.Dir != ""
+}
+
 func (s *Service) claims(dir string, studio place.Studio) (claims ownership.Place) {
 	p, err := s.Load(dir)
 	claimed := s.stored(dir).Claimed

@@ -68,7 +68,7 @@ type declaration struct {
 func readDeclaration(doc *jsonfile.Document, name string, value *hujson.Value) (d declaration, err error) {
 	object, ok := value.Value.(*hujson.Object)
 	if !ok {
-		return d, doc.At(value).Fault("%q must be an object, or one of $className, $path, $properties, $attributes, $ignoreUnknownInstances and $id", name)
+		return d, doc.At(value).Fault("%q must be an object", name)
 	}
 	fields := map[string]any{
 		"$className": &d.ClassName, "$properties": &d.Properties, "$attributes": &d.Attributes,
@@ -83,6 +83,8 @@ func readDeclaration(doc *jsonfile.Document, name string, value *hujson.Value) (
 			err = doc.Decode(&member.Value, fields[key])
 		case key == "$path":
 			err = d.readPath(doc, &member.Value)
+		case member.Value.Value.Kind() != '{':
+			err = doc.At(&member.Value).Fault("%q must be an object, or one of $className, $path, $properties, $attributes, $ignoreUnknownInstances and $id", key)
 		default:
 			d.children[key] = &member.Value
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/results"
 )
@@ -24,6 +25,8 @@ type Match struct {
 	Before []string `json:"before,omitempty"`
 	Text   string   `json:"text"`
 	After  []string `json:"after,omitempty"`
+	// The first match of each script says where the script comes from.
+	ownership.Provenance
 }
 
 // Grep counts the matching lines of many texts, and keeps one page of them.
@@ -57,8 +60,17 @@ func NewGrep(in SearchInput) (*Grep, error) {
 	return g, nil
 }
 
-// Search adds one text.
-func (g *Grep) Search(path, source string) {
+// Search adds one text. describe is called only if the page shows a match in it.
+func (g *Grep) Search(path, source string, describe func() ownership.Provenance) {
+	first := len(g.matches)
+	g.scan(path, source)
+	if first < len(g.matches) {
+		g.matches[first].Provenance = describe()
+		g.size += g.matches[first].Size()
+	}
+}
+
+func (g *Grep) scan(path, source string) {
 	source = strings.ReplaceAll(source, "\r\n", "\n")
 	if g.lowered != "" && !strings.Contains(strings.ToLower(source), g.lowered) {
 		return

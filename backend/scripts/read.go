@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/paths"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -40,7 +41,8 @@ type Text struct {
 	Hash      string `json:"hash"`
 	LineCount int    `json:"lineCount"`
 	Note      string `json:"note,omitempty"`
-	Text      string `json:"text"`
+	ownership.Provenance
+	Text string `json:"text"`
 }
 
 // ReadOutput is one page of scripts.
@@ -59,17 +61,18 @@ func (s *Service) read(ctx context.Context, call *catalog.Call, in ReadInput) (R
 		return ReadOutput{}, err
 	}
 	out, room := ReadOutput{Note: note, Scripts: []Text{}}, results.PageSize
+	describe := s.describer(call)
 	for i, wanted := range in.Scripts {
 		if room <= 0 {
 			out.Next = append(out.Next, in.Scripts[i:]...)
 			break
 		}
-		text, rest, err := s.readOne(index, wanted, room)
+		text, rest, err := s.readOne(index, describe, wanted, room)
 		if err != nil {
 			out.Problems, room = append(out.Problems, problem.From(err)), room-2*len(err.Error())
 			continue
 		}
-		out.Scripts, room = append(out.Scripts, text), room-len(text.Text)-len(text.Path)-fieldsSize
+		out.Scripts, room = append(out.Scripts, text), room-len(text.Text)-len(text.Path)-text.Size()-fieldsSize
 		if rest != nil {
 			out.Next, room = append(out.Next, *rest), 0
 		}
@@ -80,7 +83,7 @@ func (s *Service) read(ctx context.Context, call *catalog.Call, in ReadInput) (R
 	return out, nil
 }
 
-func (s *Service) readOne(index *paths.Index, wanted Range, room int) (text Text, rest *Range, err error) {
+func (s *Service) readOne(index *paths.Index, describe describer, wanted Range, room int) (text Text, rest *Range, err error) {
 	script, err := index.Script(wanted.Path)
 	if err != nil {
 		return text, nil, err
@@ -99,7 +102,7 @@ func (s *Service) readOne(index *paths.Index, wanted Range, room int) (text Text
 		return text, nil, problem.Refuse("bad_range", "%s has %d lines, so it has no such range.", wanted.Path, len(lines)).
 			WithFix("Lines count from 1, and endLine is included.")
 	}
-	text = Text{Path: wanted.Path, ClassName: facts.ClassName, Hash: script.Source, LineCount: len(lines)}
+	text = Text{Path: wanted.Path, ClassName: facts.ClassName, Hash: script.Source, LineCount: len(lines), Provenance: describe(script, source)}
 	if !utf8.ValidString(source) {
 		text.Note = "Bytes that are not UTF-8 are shown as U+FFFD. Edits elsewhere in the script keep them."
 	}

@@ -12,12 +12,14 @@ import (
 	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/paths"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/projects"
 )
 
 // Service offers roblox_search and roblox_read_scripts.
 type Service struct {
-	Mirror  *mirror.Mirror
-	Inspect *inspect.Service
+	Mirror   *mirror.Mirror
+	Inspect  *inspect.Service
+	Projects *projects.Service
 }
 
 // Operations implements catalog.Service.

@@ -11,6 +11,7 @@ import (
 	"studio-sidecar/backend/inspect"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 )
@@ -64,6 +65,7 @@ func (s *Service) searchText(ctx context.Context, call *catalog.Call, in SearchI
 	if err != nil {
 		return SearchOutput{}, err
 	}
+	describe := s.describer(call)
 	for _, script := range scripts {
 		if ctx.Err() != nil {
 			return SearchOutput{}, ctx.Err()
@@ -78,7 +80,10 @@ func (s *Service) searchText(ctx context.Context, call *catalog.Call, in SearchI
 		} else if err != nil {
 			note += " " + problem.From(err).Cause
 		}
-		grep.Search(path, source)
+		grep.Search(path, source, func() ownership.Provenance { return describe(script, source) })
+	}
+	if in.Root == "game" && in.Name+in.ClassName+in.Tag+in.Attribute == "" {
+		note += s.searchFiles(ctx, call, grep, scripts)
 	}
 	out := grep.Page()
 	out.Note = strings.TrimSpace(note)

@@ -11,6 +11,7 @@ import (
 
 	"studiosim/cloud"
 	"studiosim/options"
+	"studiosim/rojo"
 	"studiosim/stub"
 	"studiosim/studio"
 	"studiosim/switches"
@@ -20,6 +21,7 @@ import (
 var commands = map[string]func(args []string) error{
 	"cloud":    cloud.Run,
 	"mcp":      stub.Run,
+	"rojo":     rojo.Run,
 	"studio":   studio.Run,
 	"switches": switches.Print,
 }

@@ -10,6 +10,16 @@ local whole = require("@core/whole")
 export type Paging = { offset: number, pageSize: number }
 export type Row = { [string]: any }
 
+local function scriptSyncStatus(instance: Instance): string?
+	if not instance:IsA("LuaSourceContainer") and not instance:IsA("Folder") then
+		return nil
+	end
+	local offered, status = pcall(function(): string
+		return game:GetService("InstanceFileSyncService"):GetStatus(instance).Name
+	end)
+	return if offered and status ~= "NotSynced" then status else nil
+end
+
 return function(paging: Paging): any
 	local siblingsOf, encoded, size, total, full = Siblings.lookup(pace), {}, 0, 0, false
 	local rows = { siblingsOf = siblingsOf }
@@ -22,6 +32,7 @@ return function(paging: Paging): any
 		local count = #instance:GetChildren()
 		local row: Row = { path = Path.of(instance, siblingsOf), className = instance.ClassName }
 		row.childCount = if count > 0 then count else nil
+		row.scriptSync = scriptSyncStatus(instance)
 		if describe then
 			describe(instance, row)
 		end

@@ -1,6 +1,7 @@
 import type { Screen } from "../shell/screen";
 import { clients } from "./clients";
 import { home } from "./home";
+import { projects } from "./projects";
 import { settings } from "./settings";
 import { studios } from "./studios";
 
@@ -9,5 +10,6 @@ export const screens: [Screen, ...Screen[]] = [
   home,
   studios,
   clients,
+  projects,
   settings,
 ];

@@ -29,6 +29,12 @@ declare namespace Hub.inspect {
     unreadable?: string[];
     attributes?: unknown;
     tags?: unknown;
+    scriptSync?: string;
+    owner?: string;
+    file?: string;
+    sha256?: string;
+    outOfSync?: boolean;
+    requires?: string[];
   }
 
   interface Output {

@@ -7,6 +7,12 @@ declare namespace Hub {
 }
 
 declare namespace Hub.place {
+  interface Set {
+    closed?: boolean;
+    targets?: Hub.place.Target[];
+    blocked?: string[];
+  }
+
   interface Studio {
     studioId: string;
     studioName: string;

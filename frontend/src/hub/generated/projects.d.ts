@@ -15,6 +15,10 @@ declare namespace Hub.projects {
     placeFiles?: string[];
   }
 
+  interface Ref {
+    project?: string;
+  }
+
   interface RemoveInput {
     dir: string;
   }

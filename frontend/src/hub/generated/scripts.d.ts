@@ -14,6 +14,11 @@ declare namespace Hub.scripts {
     before?: string[];
     text: string;
     after?: string[];
+    owner?: string;
+    file?: string;
+    sha256?: string;
+    outOfSync?: boolean;
+    requires?: string[];
   }
 
   interface Range {
@@ -68,6 +73,11 @@ declare namespace Hub.scripts {
     hash: string;
     lineCount: number;
     note?: string;
+    owner?: string;
+    file?: string;
+    sha256?: string;
+    outOfSync?: boolean;
+    requires?: string[];
     text: string;
   }
 }

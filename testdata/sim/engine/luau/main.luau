@@ -12,7 +12,7 @@ math.randomseed(tonumber((Host.call("randomSeed"))))
 for _, module in { "tree", "metadata", "linked" } do
 	require("instance/" .. module)
 end
-for _, module in { "provider", "run", "collection", "encoding", "undo", "serialization", "viewport", "players" } do
+for _, module in { "provider", "run", "collection", "encoding", "undo", "serialization", "viewport", "players", "sync" } do
 	require("services/" .. module)
 end
 

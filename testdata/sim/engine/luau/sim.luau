@@ -24,6 +24,11 @@ function Sim.setLocked(instance: any)
 	Node.from(instance).guard = Permissions.robloxOnly
 end
 
+-- Makes the instance a root of Script Sync.
+function Sim.setScriptSync(instance: any)
+	Node.from(instance).isSyncRoot = true
+end
+
 function Sim.setSource(script: any, text: string)
 	Node.set(Editor.script(script), "Source", Box.text(text))
 end
