@@ -99,6 +99,19 @@ func show[Out any](ctx context.Context, t *terminal, name string, in any, descri
 	return err
 }
 
+// report is show for a result that the command has judged itself.
+func report[Out any](t *terminal, out Out, outcome problem.Outcome, describe func(Out)) error {
+	if !t.json {
+		describe(out)
+	} else if err := t.printJSON(out); err != nil {
+		return err
+	}
+	if outcome != problem.Applied {
+		return reported(outcome)
+	}
+	return nil
+}
+
 func (t *terminal) printJSON(value any) error {
 	encoder := json.NewEncoder(t.out)
 	encoder.SetEscapeHTML(false)

@@ -38,6 +38,15 @@ func (a Asset) Creator() Creator {
 	return Creator(User + ":" + a.CreatorUserID)
 }
 
+// SetCreator is the reverse of Creator.
+func (a *Asset) SetCreator(creator Creator) {
+	if creator.Kind() == Group {
+		a.CreatorGroupID = creator.ID()
+	} else {
+		a.CreatorUserID = creator.ID()
+	}
+}
+
 // wireAsset is an asset, or one of its versions, as Roblox sends it.
 type wireAsset struct {
 	Path, DisplayName, Description, AssetType, RevisionCreateTime, State string

@@ -86,9 +86,9 @@ type Wait struct {
 type Session struct {
 	// OnWait is told of each pause.
 	OnWait func(Wait)
-	// BeforeWrite runs when a write is about to leave, after any pause. Its error stops the write.
-	BeforeWrite func() error
-	// AfterNoEffect runs when that write turned out to have had no effect, before the next attempt.
+	// Before runs when a request is about to leave, after any pause. Its error stops the request.
+	Before func() error
+	// AfterNoEffect runs when a write turned out to have had no effect, before the next attempt.
 	AfterNoEffect func() error
 	// Background requests leave part of each rate limit to those that someone is waiting for.
 	Background bool
@@ -117,6 +117,9 @@ func (s Session) do(ctx context.Context, r request, into any) error {
 	lane := s.client.lane(r.lane)
 	for failures, refusals := 0, 0; ; {
 		err := s.attempt(ctx, lane, r, into)
+		if hook, ok := errors.AsType[stopped](err); ok {
+			return hook.error
+		}
 		switch {
 		case problem.Has(err, CodeRateLimited) && refusals < maxRefusals:
 			refusals++
@@ -133,6 +136,9 @@ func (s Session) do(ctx context.Context, r request, into any) error {
 		}
 	}
 }
+
+// stopped marks the error of a hook, which is no reply of Roblox's and is never retried.
+type stopped struct{ error }
 
 func retryable(r request, err error) bool {
 	return problem.Has(err, CodeUnreachable) || problem.Has(err, CodeFailing) && !r.write
@@ -156,13 +162,13 @@ func (s Session) attempt(ctx context.Context, lane *lane, r request, into any) e
 		return err
 	}
 	defer leave()
+	if s.Before != nil {
+		if err := s.Before(); err != nil {
+			return stopped{err}
+		}
+	}
 	if !r.write {
 		return s.exchange(ctx, lane, r, into)
-	}
-	if s.BeforeWrite != nil {
-		if err := s.BeforeWrite(); err != nil {
-			return err
-		}
 	}
 	// Abandoning a write would leave its outcome unknown.
 	err = s.exchange(context.WithoutCancel(ctx), lane, r, into)

@@ -100,3 +100,6 @@ func (c Creator) ID() string {
 	_, id, _ := strings.Cut(string(c), ":")
 	return id
 }
+
+// Label stands in for the name where that is not known.
+func (c Creator) Label() string { return c.Kind() + " " + c.ID() }

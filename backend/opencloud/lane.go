@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	parallel = 8
+	// Parallel is how many requests to one endpoint may be on their way.
+	Parallel = 8
 	// reserve is the part of a rate limit that background requests leave alone.
 	reserve     = 40
 	longestWait = time.Hour
@@ -34,7 +35,7 @@ func (c *Client) lane(name string) *lane {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lanes[name] == nil {
-		c.lanes[name] = &lane{foreground: semaphore.NewWeighted(parallel), background: semaphore.NewWeighted(1)}
+		c.lanes[name] = &lane{foreground: semaphore.NewWeighted(Parallel), background: semaphore.NewWeighted(1)}
 	}
 	return c.lanes[name]
 }

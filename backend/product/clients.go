@@ -1,12 +1,9 @@
 package product
 
 import (
-	"context"
-
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/hubclient"
-	"studio-sidecar/backend/problem"
 	"studio-sidecar/platform/process"
 )
 
@@ -17,7 +14,7 @@ func (p *Product) openClients() error {
 	}
 	machine := func() (clients.Machine, error) { return clients.Here(program) }
 	p.Clients = clients.New(clients.Options{
-		Machine: machine, Dir: p.dir, DB: p.db, Bus: p.Bus, Keys: noKeychain{},
+		Machine: machine, Dir: p.dir, DB: p.db, Bus: p.Bus, Keys: p.Keys,
 		Callers: p.callers, Processes: process.List, Handshake: clients.Handshake,
 	})
 	return nil
@@ -28,14 +25,4 @@ func (p *Product) callers() (callers []catalog.Caller) {
 		callers = append(callers, connection.Caller)
 	}
 	return callers
-}
-
-type noKeychain struct{}
-
-func (noKeychain) Stored(context.Context) (string, error) {
-	return "", problem.New("no_keychain", "There is no keychain.")
-}
-
-func (noKeychain) Store(context.Context, string) error {
-	return problem.New("no_keychain", "There is no keychain.")
 }

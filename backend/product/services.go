@@ -1,6 +1,8 @@
 package product
 
 import (
+	"studio-sidecar/backend/apikey"
+	"studio-sidecar/backend/assets"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/cleanup"
 	"studio-sidecar/backend/clients"
@@ -14,6 +16,7 @@ import (
 	"studio-sidecar/backend/inventory"
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/rawluau"
 	"studio-sidecar/backend/results"
@@ -29,6 +32,9 @@ import (
 type Services struct {
 	Settings   *settings.Service
 	Gate       *gate.Gate
+	Cloud      *opencloud.Client
+	Keys       *apikey.Service
+	Assets     *assets.Service
 	Clients    *clients.Service
 	Dispatcher *dispatch.Dispatcher
 	Tools      *tools.Service
@@ -64,6 +70,7 @@ func (s Services) list() []catalog.Service {
 		s.Extract,
 		s.Inspect,
 		s.Scripts,
+		s.Assets,
 		s.Results,
 		s.Tools,
 		s.Dispatcher,
@@ -71,6 +78,7 @@ func (s Services) list() []catalog.Service {
 		s.Gate,
 		s.Projects, s.Overview, s.Files, s.Sync, s.Rojo, s.Validation,
 		s.Clients,
+		s.Keys,
 	}
 }
 
@@ -78,12 +86,15 @@ func (p *Product) openServices() (err error) {
 	if p.Settings, err = settings.Open(p.db, p.Bus); err != nil {
 		return err
 	}
+	if err := p.openAssets(); err != nil {
+		return err
+	}
 	if err := p.openClients(); err != nil {
 		return err
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
 	p.Leases = &lease.Playtests{Connections: p.Connections}
-	p.Status = &status.Service{Settings: p.Settings}
+	p.Status = &status.Service{Settings: p.Settings, Keys: p.Keys, Cloud: p.Cloud}
 	if err := p.openPlaces(); err != nil {
 		return err
 	}

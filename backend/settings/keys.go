@@ -31,6 +31,7 @@ func keys() []key {
 		{"profile", "observe, develop or autonomous", parseProfile},
 		{"paused", "true stops every agent; false lets them go on", parsePaused},
 		{"uploadRoots", "folders that agents may upload from: a JSON array, or a list like PATH", parseUploadRoots},
+		{"alphaBleed", "false sends the transparent pixels of a PNG as they are", parseAlphaBleed},
 		{"studioPath", "Studio's program, when it is not found by itself", parseStudioPath},
 		{"stub", "the command that starts StudioMCP, as a JSON array (for Wine and WSL)", parseStub},
 		{"cleanOrphans", "true ends StudioMCP processes whose client has gone", parseCleanOrphans},
@@ -77,6 +78,11 @@ func parseUploadRoots(text string, now Values, caller catalog.Caller) (change, e
 		loosens = loosens || !slices.Contains(now.UploadRoots, roots[i])
 	}
 	return change{func(v *Values) { v.UploadRoots = roots }, loosens}, nil
+}
+
+func parseAlphaBleed(text string, _ Values, _ catalog.Caller) (change, error) {
+	bleed, err := parseSwitch(text)
+	return change{apply: func(v *Values) { v.AlphaBleed = bleed }}, err
 }
 
 // The hub runs what the next two name, so naming anything is a loosening.

@@ -39,13 +39,14 @@ type Values struct {
 	Paused       bool            `json:"paused"`
 	Tools        map[string]Rule `json:"tools"`
 	UploadRoots  []string        `json:"uploadRoots"`
+	AlphaBleed   bool            `json:"alphaBleed"`
 	StudioPath   string          `json:"studioPath"`
 	Stub         []string        `json:"stub"`
 	CleanOrphans bool            `json:"cleanOrphans"`
 }
 
 func defaults() Values {
-	return Values{Profile: Develop, Tools: map[string]Rule{}, UploadRoots: []string{}, Stub: []string{}}
+	return Values{Profile: Develop, Tools: map[string]Rule{}, UploadRoots: []string{}, AlphaBleed: true, Stub: []string{}}
 }
 
 func (v Values) clone() Values {

@@ -4,11 +4,13 @@ package status
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 
+	"studio-sidecar/backend/apikey"
+	"studio-sidecar/backend/assets/creators"
+	"studio-sidecar/backend/assets/uploadroot"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/install"
+	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/version"
 )
@@ -31,6 +33,8 @@ type Status struct {
 // Service offers the status.
 type Service struct {
 	Settings *settings.Service
+	Keys     *apikey.Service
+	Cloud    *opencloud.Client
 }
 
 // Operations implements catalog.Service.
@@ -46,12 +50,14 @@ func (s *Service) get(_ context.Context, call *catalog.Call, _ catalog.None) (St
 	values, env := s.Settings.Current(), call.Caller.Env
 	status := Status{
 		Version: version.Current, Profile: values.Profile, Paused: values.Paused,
-		ReadOnly:                 call.Caller.ReadOnly || values.Profile == settings.Observe,
-		Simulated:                os.Getenv("STUDIO_SIDECAR_CLOUD_URL") != "",
-		OpenCloudConfigured:      env["ROBLOX_API_KEY"] != "",
-		AllowedUploadRoots:       append(filepath.SplitList(env["ROBLOX_UPLOAD_ROOT"]), values.UploadRoots...),
-		DefaultCreatorConfigured: env["ROBLOX_CREATOR_USER_ID"] != "" || env["ROBLOX_CREATOR_GROUP_ID"] != "",
+		ReadOnly:            call.Caller.ReadOnly || values.Profile == settings.Observe,
+		Simulated:           s.Cloud.Simulated(),
+		OpenCloudConfigured: s.Keys.Configured(call.Caller),
+		AllowedUploadRoots:  uploadroot.For(call.Caller, values.UploadRoots),
 	}
+	// A stored key comes with its owner as the creator.
+	creator, _ := creators.InEnvironment(call.Caller)
+	status.DefaultCreatorConfigured = creator != "" || s.Keys.Configured(catalog.Caller{})
 	// Not finding Studio is the doctor's to explain.
 	status.StudioExecutable, _ = install.StudioExecutable(cmp.Or(env["ROBLOX_STUDIO_PATH"], values.StudioPath))
 	for _, target := range call.Caller.Places {

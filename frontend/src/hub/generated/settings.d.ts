@@ -18,6 +18,7 @@ declare namespace Hub.settings {
     paused: boolean;
     tools: Record<string, string> | null;
     uploadRoots: string[] | null;
+    alphaBleed: boolean;
     studioPath: string;
     stub: string[] | null;
     cleanOrphans: boolean;
