@@ -9,25 +9,6 @@ import (
 	"studio-sidecar/e2e/harness"
 )
 
-const demoPlace = 4815162342
-
-// askToRun has the agent send Luau, and returns a way to wait for its reply.
-func askToRun(t *testing.T, agent *harness.Agent, code string) func() harness.Reply {
-	replies := make(chan harness.Reply, 1)
-	go func() {
-		reply, err := agent.Try(t.Context(), "roblox_luau_safe", harness.Args{"placeId": demoPlace, "code": code})
-		if err != nil {
-			reply = harness.Reply{IsError: true, Text: err.Error()}
-		}
-		replies <- reply
-	}()
-	return func() harness.Reply {
-		t.Helper()
-		harness.Eventually(t, "the agent gets its reply", func() bool { return len(replies) > 0 })
-		return <-replies
-	}
-}
-
 func TestHomeScreen(t *testing.T) {
 	w := harness.New(t, harness.Kindest)
 	page := gui.OpenPage(w, "")

@@ -51,10 +51,18 @@ func (w *Window) See(text string) {
 	})
 }
 
-// Click clicks the first button or field with this name, once it is enabled and has stopped moving.
+// Click clicks the first button or field with this name.
 func (w *Window) Click(name string) {
 	w.desktop.world.T.Helper()
-	var lastX, lastY int
+	x, y := w.Find(name)
+	w.desktop.x("xdotool", "mousemove", "--window", w.id, strconv.Itoa(x), strconv.Itoa(y), "click", "1")
+	// A pointer left resting would bring up tooltips.
+	w.desktop.x("xdotool", "mousemove", "--window", w.id, "100", "450")
+}
+
+// Find waits until a button or field with this name is enabled and has stopped moving, and returns its centre.
+func (w *Window) Find(name string) (lastX, lastY int) {
+	w.desktop.world.T.Helper()
 	waitFor(w.desktop.world.T, "the window offers "+name, func() (bool, string) {
 		elements := w.desktop.readElements()
 		for _, each := range elements {
@@ -67,7 +75,7 @@ func (w *Window) Click(name string) {
 		}
 		return false, readAloud(elements)
 	})
-	w.desktop.x("xdotool", "mousemove", "--window", w.id, strconv.Itoa(lastX), strconv.Itoa(lastY), "click", "1")
+	return lastX, lastY
 }
 
 // Type types into the field that has focus.
@@ -76,16 +84,17 @@ func (w *Window) Type(text string) {
 	w.desktop.x("xdotool", "type", "--delay", "2", "--", text)
 }
 
-// Press presses keys, by their X11 names: "Return", "alt+F4".
+// Press presses keys, by their X11 names: "Return", "ctrl+v".
 func (w *Window) Press(keys ...string) {
 	w.desktop.world.T.Helper()
 	w.desktop.x("xdotool", append([]string{"windowactivate", "--sync", w.id, "key"}, keys...)...)
 }
 
-// Close closes the window as the person does, and waits until it is gone.
+// Close clicks the title bar's close button, and waits until the window is gone.
 func (w *Window) Close() {
 	w.desktop.world.T.Helper()
-	w.Press("alt+F4")
+	width, _, _ := strings.Cut(w.Size(), "x")
+	w.desktop.x("xdotool", "mousemove", "--window", w.id, width, "0", "mousemove_relative", "--", "-10", "-10", "click", "1")
 	harness.Eventually(w.desktop.world.T, "the window closes", func() bool { return len(w.desktop.WindowIDs()) == 0 })
 }
 
