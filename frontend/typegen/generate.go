@@ -69,12 +69,12 @@ func packageOf(t reflect.Type) string {
 }
 
 func (g generator) typeOf(t reflect.Type) string {
-	switch {
-	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Map, t.Kind() == reflect.Slice && t != reflect.TypeFor[json.RawMessage]():
-		return g.presentTypeOf(t) + " | null"
-	default:
-		return g.presentTypeOf(t)
+	present := g.presentTypeOf(t)
+	mayBeNil := t.Kind() == reflect.Pointer || t.Kind() == reflect.Map || t.Kind() == reflect.Slice
+	if mayBeNil && present != "unknown" {
+		return present + " | null"
 	}
+	return present
 }
 
 // presentTypeOf is the type of a value that is not nil.

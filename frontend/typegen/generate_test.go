@@ -33,13 +33,13 @@ type shared struct {
 
 type node struct {
 	*shared
-	ID       string          `json:"id"`
-	Children []node          `json:"children"`
-	Kinds    []string        `json:"kinds,omitempty" enum:"a,b"`
-	At       time.Time       `json:"at,omitzero"`
-	Raw      json.RawMessage `json:"raw"`
-	Picture  []byte          `json:"picture,omitempty"`
-	Skipped  bool            `json:"-"`
+	ID       string           `json:"id"`
+	Children []node           `json:"children"`
+	Kinds    []string         `json:"kinds,omitempty" enum:"a,b"`
+	At       time.Time        `json:"at,omitzero"`
+	Raw      *json.RawMessage `json:"raw"`
+	Picture  []byte           `json:"picture,omitempty"`
+	Skipped  bool             `json:"-"`
 }
 
 func TestTypesFollowTheJSONForm(t *testing.T) {

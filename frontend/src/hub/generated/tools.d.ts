@@ -26,7 +26,7 @@ declare namespace Hub.tools {
     name: string;
     description: string;
     effect: string;
-    inputSchema: unknown | null;
+    inputSchema: unknown;
     unavailable?: string;
   }
 
