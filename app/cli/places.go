@@ -86,6 +86,7 @@ func extractCommand(t *terminal) *cobra.Command {
 	}
 	target := targetFlags(command)
 	command.Flags().BoolVar(&in.Overwrite, "overwrite", false, "also replace files edited on disk, or another place's snapshot")
+	command.Flags().BoolVar(&in.Rojo, "rojo", false, "write a project that Rojo builds, to move the game into git")
 	command.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if in.Target, err = target(); err != nil {
 			return err
@@ -104,6 +105,9 @@ func (t *terminal) describeExtraction(out extract.Output) {
 	}
 	for _, path := range out.Unsettled {
 		t.printf("%s kept changing, so its file may be behind.", path)
+	}
+	if out.ProjectFile != "" {
+		t.printf("%s", out.Note)
 	}
 	if out.KeptCopies != "" {
 		t.printf("Copies of the replaced files are in %s.", out.KeptCopies)

@@ -2,6 +2,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -28,6 +29,7 @@ type Input struct {
 	place.Target
 	OutDir     string            `json:"outDir" jsonschema:"A new or empty folder, or an earlier snapshot."`
 	Overwrite  bool              `json:"overwrite,omitempty" jsonschema:"Also replace files edited on disk, or another place's snapshot."`
+	Rojo       bool              `json:"rojo,omitempty" jsonschema:"Write a Rojo project instead."`
 	ChunkBytes studio.ChunkBytes `json:"chunkBytes,omitempty"`
 }
 
@@ -39,6 +41,8 @@ type Output struct {
 	OutDir      string   `json:"outDir"`
 	ScriptCount int      `json:"scriptCount"`
 	TotalBytes  int      `json:"totalBytes"`
+	// ProjectFile is set for a Rojo project.
+	ProjectFile string `json:"projectFile,omitempty"`
 	// Chunks counts the Luau calls.
 	Chunks int    `json:"chunks"`
 	Note   string `json:"note,omitempty"`
@@ -75,6 +79,9 @@ func (s *Service) plan(_ context.Context, call *catalog.Call, in Input) (catalog
 		return catalog.Plan[Output]{}, err
 	}
 	in.OutDir = realPath(dir)
+	if in.Rojo {
+		return s.planProject(call, in)
+	}
 	preview := catalog.Preview{Summary: "Write the place's scripts to a folder", Facts: []catalog.Fact{{Label: "Folder", Value: in.OutDir}}}
 	if in.Overwrite {
 		preview.Warning = "This also replaces another place's snapshot, and files that were edited on disk. Copies of edited files are kept."
@@ -161,7 +168,7 @@ func (o *Output) fit(field string, names []string) []string {
 	size := 0
 	for i, name := range names {
 		if size += len(name) + len(`"",`); size > results.PageSize {
-			o.note(fmt.Sprintf("%s has the first %d of %d; %s lists every file.", field, i, len(names), manifestFile))
+			o.note(fmt.Sprintf("%s has the first %d of %d; %s leads to every file.", field, i, len(names), cmp.Or(o.ProjectFile, manifestFile)))
 			return names[:i]
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"studio-sidecar/backend/filename"
 )
 
 // deepestFolder keeps paths inside macOS's limit. Scripts below it share that folder.
@@ -95,7 +97,7 @@ func (l *layout) open(dir string) *folder {
 	entries, _ := fs.ReadDir(l.disk, dir)
 	for _, entry := range entries {
 		if !l.ours[dir+"/"+entry.Name()] {
-			f.foreign[fold(entry.Name())] = entry
+			f.foreign[filename.Fold(entry.Name())] = entry
 		}
 	}
 	return f
@@ -103,7 +105,7 @@ func (l *layout) open(dir string) *folder {
 
 func (l *layout) inside(parent *folder, name string) *folder {
 	if parent.byName[name] == nil {
-		parent.byName[name], parent.taken[fold(name)] = l.open(parent.path+"/"+name), true
+		parent.byName[name], parent.taken[filename.Fold(name)] = l.open(parent.path+"/"+name), true
 	}
 	return parent.byName[name]
 }
@@ -111,7 +113,7 @@ func (l *layout) inside(parent *folder, name string) *folder {
 // keep gives a script its previous file, unless that name would not be safe everywhere.
 func (l *layout) keep(s *script, file string) bool {
 	names := strings.Split(file, "/")[1:]
-	if slices.ContainsFunc(names, func(name string) bool { return len(name) <= longestStem && fileName(name, 1, "") != name }) {
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) <= filename.LongestStem && filename.Safe(name, 1, "") != name }) {
 		return false
 	}
 	at, leaf := l.src, names[len(names)-1]
@@ -122,10 +124,10 @@ func (l *layout) keep(s *script, file string) bool {
 		}
 		at = next
 	}
-	if at.taken[fold(leaf)] {
+	if at.taken[filename.Fold(leaf)] {
 		return false
 	}
-	at.taken[fold(leaf)], s.File = true, file
+	at.taken[filename.Fold(leaf)], s.File = true, file
 	return true
 }
 
@@ -140,19 +142,19 @@ func (l *layout) place(s *script) {
 		}
 		at = at.byInstance[segment.Name]
 	}
-	s.File = at.path + "/" + at.claim(s.segments[last].Name, extension(s.ClassName))
+	s.File = at.path + "/" + at.claim(s.segments[last].Name, filename.Extension(s.ClassName))
 }
 
 // claim returns the first free name. A new folder may be one that exists under exactly that name.
 func (f *folder) claim(instanceName, extension string) string {
-	first := fold(fileName(instanceName, 1, extension))
+	first := filename.Fold(filename.Safe(instanceName, 1, extension))
 	for {
 		f.tried[first]++
-		name := fileName(instanceName, f.tried[first], extension)
-		existing := f.foreign[fold(name)]
+		name := filename.Safe(instanceName, f.tried[first], extension)
+		existing := f.foreign[filename.Fold(name)]
 		shareable := existing == nil || (extension == "" && existing.IsDir() && existing.Name() == name)
-		if shareable && !f.taken[fold(name)] {
-			f.taken[fold(name)] = true
+		if shareable && !f.taken[filename.Fold(name)] {
+			f.taken[filename.Fold(name)] = true
 			return name
 		}
 	}

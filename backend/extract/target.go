@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/rojo"
 	"studio-sidecar/backend/statedir"
 )
 
@@ -77,8 +78,7 @@ func rojoOwner(src string) string {
 		dir = filepath.Dir(dir)
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			name := strings.TrimSuffix(entry.Name(), "c")
-			if project := filepath.Join(dir, entry.Name()); strings.HasSuffix(name, ".project.json") && syncs(project, src) {
+			if project := filepath.Join(dir, entry.Name()); rojo.IsProjectFile(entry.Name()) && syncs(project, src) {
 				return project
 			}
 		}
@@ -87,32 +87,8 @@ func rojoOwner(src string) string {
 }
 
 func syncs(project, src string) bool {
-	var tree any
-	if err := readJSON(project, &tree); err != nil {
-		// What a broken project syncs cannot be known, but one right beside src usually syncs it.
-		return filepath.Dir(project) == filepath.Dir(src)
-	}
-	for _, synced := range syncedPaths(tree, false) {
-		if !filepath.IsAbs(synced) {
-			synced = filepath.Join(filepath.Dir(project), synced)
-		}
-		if within(src, synced) || within(synced, src) {
-			return true
-		}
-	}
-	return false
-}
-
-func syncedPaths(node any, underPath bool) (paths []string) {
-	switch typed := node.(type) {
-	case string:
-		if underPath {
-			paths = append(paths, typed)
-		}
-	case map[string]any:
-		for key, child := range typed {
-			paths = append(paths, syncedPaths(child, underPath || key == "$path")...)
-		}
-	}
-	return paths
+	mounts, err := rojo.Mounts(project)
+	// What a broken project syncs cannot be known, but one right beside src usually syncs it.
+	return err != nil && filepath.Dir(project) == filepath.Dir(src) ||
+		slices.ContainsFunc(mounts, func(synced string) bool { return within(src, synced) || within(synced, src) })
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"studio-sidecar/backend/filename"
 	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/rojo"
@@ -86,15 +87,14 @@ func (t *Transaction) open(target string) (*change, ownership.Owner, error) {
 	if isInstance {
 		path = owner.Node.Origin
 	}
-	relative, inside := t.project.Rel(path)
-	if inside {
-		if slices.ContainsFunc(strings.Split(relative, "/"), func(name string) bool { return !rojo.PlainName(name) || isShortName(name) }) {
-			return nil, owner, problem.Refuse("bad_path", "%q is not a name that a file can have on every system.", relative).WithFix("Choose another.")
-		}
+	if relative, inside := t.project.Rel(path); inside {
 		path = asOnDisk(t.project.Dir, relative)
 	}
 	if owner = ownership.File(t.project, t.mappings, path); owner.Class != ownership.Rojo && owner.Class != ownership.Unmapped {
 		return nil, owner, owner.Refusal(target)
+	}
+	if slices.ContainsFunc(strings.Split(owner.File, "/"), func(name string) bool { return !filename.IsSafe(name) || isShortName(name) }) {
+		return nil, owner, problem.Refuse("bad_path", "%q is not a name that a file can have on every system.", owner.File).WithFix("Choose another.")
 	}
 	file, err := t.take(owner.File)
 	return file, owner, err

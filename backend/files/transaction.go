@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/filename"
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/problem"
@@ -90,9 +91,9 @@ func (t *Transaction) Write(path, text, expected string) error {
 
 // take reads a file into the transaction, unchanged so far.
 func (t *Transaction) take(path string) (*change, error) {
-	mine := strings.ToLower(path) + "/"
+	mine := filename.Fold(path) + "/"
 	for _, other := range t.changes {
-		if theirs := strings.ToLower(other.path) + "/"; strings.HasPrefix(mine, theirs) || strings.HasPrefix(theirs, mine) {
+		if theirs := filename.Fold(other.path) + "/"; strings.HasPrefix(mine, theirs) || strings.HasPrefix(theirs, mine) {
 			return nil, problem.Refuse("overlap", "%s overlaps %s, which the transaction changes already.", path, other.path).
 				WithFix("Name each file once, or use two transactions.")
 		}

@@ -25,6 +25,7 @@ func (p *Product) openStudios() error {
 	p.Doctor = &doctor.Service{
 		Link: p.Link, Inventory: p.Inventory, Redact: p.Activity.Redact, LogFile: p.dir.Path("hub.log"),
 		Checks: []doctor.Check{
+			doctor.CheckProjects(p.Overview),
 			doctor.CheckClients(p.Clients),
 		},
 	}

@@ -45,7 +45,7 @@ func dirOf(caller catalog.Caller) (string, error) {
 	if caller.IsPerson() {
 		return "", nil
 	}
-	for _, start := range append(slices.Clone(caller.Roots), caller.Dir) {
+	for _, start := range append([]string{caller.Dir}, caller.Roots...) {
 		if dir, found := project.Find(start); found {
 			return project.Canonical(dir)
 		}

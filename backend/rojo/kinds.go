@@ -90,6 +90,14 @@ func builtInMeaning(fileName string) (kind Kind, name string) {
 	return ignored, ""
 }
 
+// NameOf is the name that the built-in rules give the instance of a file, or "" when they make none.
+func NameOf(fileName string) string {
+	if kind, name := builtInMeaning(fileName); kind != ignored && !slices.Contains(initFiles, fileName) {
+		return name
+	}
+	return ""
+}
+
 // services are those whose name does not end in Service or Provider.
 var services = []string{
 	"Workspace", "Players", "Lighting", "ReplicatedFirst", "ReplicatedStorage", "ServerStorage", "StarterGui",

@@ -2,7 +2,6 @@
 package rojo
 
 import (
-	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"strings"
@@ -61,14 +60,13 @@ func ReadProjectFile(path string, inputs *watch.Inputs) (*ProjectFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &ProjectFile{doc: doc}
+	file := &ProjectFile{Name: impliedName(path), doc: doc}
 	if err := doc.Decode(doc.Root, file); err != nil {
 		return nil, err
 	}
 	if file.Tree == nil || doc.Root.Find("/tree") == nil {
 		return nil, doc.Find().Fault(`"tree" is missing`)
 	}
-	file.Name = cmp.Or(file.Name, impliedName(path))
 	return file, nil
 }
 

@@ -37,6 +37,13 @@ func Resolve(path string, inputs *watch.Inputs) (*Tree, error) {
 	return &Tree{Project: project, Root: root, Mounts: r.mounts}, nil
 }
 
+// Mounts returns the paths that a project's $path values name, nested projects included, up to any fault.
+func Mounts(projectFile string) ([]string, error) {
+	r := &resolver{}
+	_, _, err := r.project(projectFile, nil)
+	return r.mounts, err
+}
+
 func (r *resolver) project(path string, outer *scope) (*ProjectFile, *Node, error) {
 	project, err := ReadProjectFile(path, r.inputs)
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"studio-sidecar/backend/filename"
 )
 
 // Node is one instance that a project makes. All its paths are absolute.
@@ -61,24 +63,13 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 // FileFor returns the file that would make a new script below the node, inside any folders named before it.
 // It reports false when no plain file does that.
 func (n *Node) FileFor(names []string, class string) (string, bool) {
-	suffix := map[string]string{"ModuleScript": ".luau", "Script": ".server.luau", "LocalScript": ".client.luau"}[class]
-	if n.Dir == "" || suffix == "" || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !PlainName(name) }) {
+	if n.Dir == "" || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !filename.IsSafe(name) }) {
 		return "", false
 	}
-	path := filepath.Join(n.Dir, filepath.Join(names...)) + suffix
+	path := filepath.Join(n.Dir, filepath.Join(names...)) + filename.Extension(class)
 	kind, name := n.scope.meaning(path)
 	made, _ := leafOf(kind, n.scope.legacyScripts)
 	return path, made.class == class && made.isSource && name == names[len(names)-1] && !n.scope.ignoresPath(path)
-}
-
-// PlainName reports whether an instance's name can be a file's on every system.
-func PlainName(name string) bool {
-	device, _, _ := strings.Cut(strings.ToUpper(name), ".")
-	device = strings.TrimRight(device, " ")
-	numbered := len(device) == 4 && (device[:3] == "COM" || device[:3] == "LPT") && '0' <= device[3] && device[3] <= '9'
-	return name != "" && len(name) <= 200 && name == strings.TrimRight(name, ". ") && name == strings.ToValidUTF8(name, "") &&
-		!numbered && !slices.Contains([]string{"CON", "PRN", "AUX", "NUL"}, device) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"/\|?*`, r) })
 }
 
 // Tree is a resolved project. It is never changed after Resolve.

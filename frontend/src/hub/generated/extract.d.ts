@@ -13,6 +13,7 @@ declare namespace Hub.extract {
     placeFile?: string;
     outDir: string;
     overwrite?: boolean;
+    rojo?: boolean;
     chunkBytes?: number;
   }
 
@@ -23,6 +24,7 @@ declare namespace Hub.extract {
     outDir: string;
     scriptCount: number;
     totalBytes: number;
+    projectFile?: string;
     chunks: number;
     note?: string;
     unreadable?: string[];

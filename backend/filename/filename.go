@@ -1,4 +1,5 @@
-package extract
+// Package filename names files after instances, in ways that every system accepts.
+package filename
 
 import (
 	"strconv"
@@ -10,10 +11,11 @@ import (
 	"studio-sidecar/backend/results"
 )
 
-// longestStem leaves room for "~n" and the extension in the 255 bytes that file systems allow.
-const longestStem = 200
+// LongestStem leaves room for "~n" and the extension in the 255 bytes that file systems allow.
+const LongestStem = 200
 
-func extension(className string) string {
+// Extension is the ending by which Rojo knows a script of this class.
+func Extension(className string) string {
 	switch className {
 	case "Script":
 		return ".server.luau"
@@ -24,16 +26,16 @@ func extension(className string) string {
 	}
 }
 
-// fileName is the nth choice of name for an instance, safe on every system so that a snapshot can move between them.
+// Safe is the nth choice of name for an instance, safe on every system so that a snapshot can move between them.
 // A folder has no extension.
-func fileName(instanceName string, n int, extension string) string {
+func Safe(instanceName string, n int, extension string) string {
 	name := strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`<>:"/\|?*`, r) {
 			return '_'
 		}
 		return r
 	}, strings.ToValidUTF8(instanceName, "_"))
-	name = string(results.Start([]byte(name), longestStem))
+	name = string(results.Start([]byte(name), LongestStem))
 	if extension == "" {
 		// Windows drops trailing dots and spaces, which would also let ".." through.
 		if name = strings.TrimRight(name, ". "); name == "" {
@@ -53,6 +55,9 @@ func fileName(instanceName string, n int, extension string) string {
 	return name
 }
 
+// IsSafe reports whether a file or folder can have this very name.
+func IsSafe(name string) bool { return Safe(name, 1, "") == name }
+
 func isDevice(stem string) bool {
 	stem = strings.ToUpper(strings.TrimRight(stem, " "))
 	switch stem {
@@ -66,7 +71,7 @@ func isDevice(stem string) bool {
 	return len(number) == 1 && strings.ContainsRune("0123456789¹²³", number[0])
 }
 
-// fold makes equal the names that Windows or macOS takes for one file.
-func fold(name string) string {
+// Fold makes equal the names that Windows or macOS takes for one file.
+func Fold(name string) string {
 	return norm.NFC.String(cases.Fold().String(strings.ToUpper(norm.NFD.String(name))))
 }
