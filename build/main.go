@@ -18,6 +18,7 @@ type task struct {
 
 func tasks() []task {
 	return []task{
+		{"run", "", "Build and start the app; with no Studio it is simulated, and with no display shown in the terminal", plain(runApp)},
 		{"test", "", "Set up, then run the linters and all tests", plain(test)},
 		{"wine", "", "Run the tests of the Windows code under Wine", plain(testUnderWine)},
 		{"clients", "", "Check that the real Claude Code, Gemini CLI, Codex and opencode connect (large downloads)", plain(testRealClients)},
