@@ -89,7 +89,7 @@ func show[Out any](ctx context.Context, t *terminal, name string, in any, descri
 	}
 	var out Out
 	if t.json {
-		err = t.printJSON(reply.Result)
+		err = t.printResult(reply)
 	} else if err = json.Unmarshal(reply.Result, &out); err == nil {
 		describe(out)
 	}
@@ -110,6 +110,16 @@ func report[Out any](t *terminal, out Out, outcome problem.Outcome, describe fun
 		return reported(outcome)
 	}
 	return nil
+}
+
+// printResult adds any pictures to the result, in base64.
+func (t *terminal) printResult(reply wire.Reply) error {
+	var fields map[string]json.RawMessage
+	if len(reply.Images) == 0 || json.Unmarshal(reply.Result, &fields) != nil {
+		return t.printJSON(reply.Result)
+	}
+	fields["images"], _ = wire.Encode(reply.Images)
+	return t.printJSON(fields)
 }
 
 func (t *terminal) printJSON(value any) error {

@@ -5,12 +5,16 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/hubclient"
+	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/product"
 	"studio-sidecar/backend/version"
 	"studio-sidecar/platform/process"
 )
@@ -21,6 +25,10 @@ var instructions string
 type server struct {
 	mcp     *mcp.Server
 	options hubclient.Options
+	list    ToolList
+	own     catalog.Catalog
+	// following says that we hear from the hub when Studio's tools change.
+	following atomic.Bool
 
 	roots   roots
 	connect sync.Once
@@ -29,17 +37,19 @@ type server struct {
 
 // Serve answers one client until it closes our input or dies.
 func Serve(ctx context.Context, list ToolList, options hubclient.Options) error {
-	s := &server{options: options}
+	if !slices.Contains([]ToolList{DefaultList, BudgetList, FullList}, list) {
+		return problem.Refuse("bad_arguments", "--tools %q is not known.", list).WithFix("Use default, budget or full.")
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &server{options: options, list: list, own: product.Catalog()}
 	s.mcp = mcp.NewServer(
 		&mcp.Implementation{Name: "studio-sidecar", Title: "Studio Sidecar", Version: version.Current},
 		&mcp.ServerOptions{Instructions: instructions},
 	)
-	if err := s.addTools(list); err != nil {
-		return err
-	}
+	s.offerTools()
+	s.offerSkills()
 	s.mcp.AddReceivingMiddleware(s.announce)
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	// Some clients die without closing our input.
 	go func() {
 		select {

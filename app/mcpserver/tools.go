@@ -8,8 +8,8 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/dispatch"
-	"studio-sidecar/backend/problem"
-	"studio-sidecar/backend/product"
+	"studio-sidecar/backend/hubclient"
+	"studio-sidecar/backend/tools"
 	"studio-sidecar/backend/wire"
 )
 
@@ -26,37 +26,85 @@ const (
 func (list ToolList) shows(op catalog.Operation) bool {
 	switch list {
 	case BudgetList:
-		return slices.Contains([]string{"roblox_search_tools", dispatch.CallTool, wire.WaitTool}, op.Name)
+		return slices.Contains([]string{tools.SearchTool, dispatch.CallTool, wire.WaitTool}, op.Name)
 	case FullList:
-		return true
+		return op.IsTool()
 	default:
 		return op.Reach == catalog.Listed
 	}
 }
 
-func (s *server) addTools(list ToolList) error {
-	if !slices.Contains([]ToolList{DefaultList, BudgetList, FullList}, list) {
-		return problem.Refuse("bad_arguments", "--tools %q is not known.", list).WithFix("Use default, budget or full.")
-	}
-	hidden := map[string]bool{}
-	for _, op := range product.Catalog().Tools() {
-		tool := &mcp.Tool{Name: op.Name, Description: op.Description, InputSchema: map[string]string{"type": "object"}}
-		if hidden[op.Name] = !list.shows(op) || slices.Contains(s.options.Caller.Disabled, op.Name); !hidden[op.Name] {
-			tool.InputSchema = op.Schema()
-		}
-		if op.Effect == catalog.Read {
-			tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
-		}
-		s.mcp.AddTool(tool, s.forward)
-	}
+func (s *server) offerTools() {
+	s.announceTools()
 	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, calling := request.(*mcp.CallToolRequest); calling && call.Params != nil {
+				if op, found := s.own.Find(call.Params.Name); !found || op.IsTool() {
+					ctx = redirect(ctx, &call.Params.Name)
+				}
+			}
 			result, err := next(ctx, method, request)
-			if listed, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				listed.Tools = slices.DeleteFunc(listed.Tools, func(tool *mcp.Tool) bool { return hidden[tool.Name] })
+			if listing, lists := request.(*mcp.ListToolsRequest); lists && err == nil {
+				result.(*mcp.ListToolsResult).Tools = s.listTools(ctx, listing) //nolint:forcetypeassert // It answers that request.
 			}
 			return result, err
 		}
 	})
-	return nil
+}
+
+// announceTools has the SDK send list_changed, which it does whenever a tool is added.
+func (s *server) announceTools() {
+	s.mcp.AddTool(&mcp.Tool{Name: standIn, InputSchema: map[string]string{"type": "object"}}, s.forward)
+}
+
+func (s *server) listTools(ctx context.Context, request *mcp.ListToolsRequest) []*mcp.Tool {
+	listed := []*mcp.Tool{}
+	add := func(name, description string, effect catalog.Effect, schema any) {
+		tool := &mcp.Tool{Name: name, Description: description, InputSchema: schema}
+		if effect == catalog.Read {
+			tool.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
+		}
+		listed = append(listed, tool)
+	}
+	for _, op := range s.own {
+		if s.list.shows(op) {
+			add(op.Name, op.Description, op.Effect, op.Schema())
+		}
+	}
+	if s.list == FullList {
+		hub := s.hub(request.ClientInfo(), request.ClientCapabilities())
+		_, _ = hub.Connect(ctx)
+		s.followTools(ctx, hub)
+		// Without a hub our own tools are still worth listing, and their calls say what is wrong.
+		all, _ := hubclient.Call[tools.Listing](ctx, hub, tools.ListOperation, catalog.None{}, hubclient.Hooks{})
+		for _, tool := range all.Tools {
+			if tool.FromStudio {
+				add(tool.Name, tool.Description, tool.Effect, tool.InputSchema)
+			}
+		}
+	}
+	return slices.DeleteFunc(listed, func(tool *mcp.Tool) bool { return slices.Contains(s.options.Caller.Disabled, tool.Name) })
+}
+
+// followTools passes changes of Studio's tools on to the client for as long as this hub runs.
+// It reports whether it has only now begun to.
+func (s *server) followTools(ctx context.Context, hub *hubclient.Client) bool {
+	if s.list != FullList || s.following.Load() {
+		return false
+	}
+	if _, running := hubclient.Running(s.options.Dir); !running || s.following.Swap(true) {
+		return false
+	}
+	changes, err := hub.Follow(context.WithoutCancel(ctx), tools.Topic)
+	if err != nil {
+		s.following.Store(false)
+		return false
+	}
+	go func() {
+		defer s.following.Store(false)
+		for range changes {
+			s.announceTools()
+		}
+	}()
+	return true
 }

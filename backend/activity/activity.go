@@ -4,16 +4,17 @@ package activity
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/events"
-	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 )
@@ -22,41 +23,14 @@ import (
 const Topic = "activity"
 
 const (
-	format = 1
-	// The log is the current file and the one before it.
-	currentFile  = "activity.jsonl"
-	previousFile = "activity.1.jsonl"
-	fileLimit    = 32 << 20
-	// argumentLimit keeps a large script from pushing everything else out of the log.
-	argumentLimit = 4 << 10
-	// shortestSecret keeps a placeholder key such as "x" from blanking ordinary text.
-	shortestSecret = 8
+	currentFile = "activity.jsonl"
+	// A full file gets the time in its name, after this.
+	olderPrefix = "activity-"
+	fileLimit   = 8 << 20
+	olderKept   = 31
 )
 
-// Record is one line of the log. A call that changes something has two with one id:
-// its intent, with no outcome, and then its outcome.
-type Record struct {
-	Format int          `json:"format"`
-	ID     string       `json:"id"`
-	Time   time.Time    `json:"time"`
-	Client string       `json:"client"`
-	Face   catalog.Face `json:"face"`
-	Tool   string       `json:"tool"`
-	// Within names the batch or scenario tool that the call was a part of.
-	Within  string         `json:"within,omitempty"`
-	Effect  catalog.Effect `json:"effect,omitempty"`
-	Summary string         `json:"summary,omitempty"`
-	Place   *place.Studio  `json:"place,omitempty"`
-	// Arguments is their JSON text, which ends in an ellipsis when it was too long to keep.
-	Arguments string          `json:"arguments,omitempty"`
-	Decision  string          `json:"decision,omitempty"`
-	Outcome   problem.Outcome `json:"outcome,omitempty"`
-	Code      string          `json:"code,omitempty"`
-	Cause     string          `json:"cause,omitempty"`
-	Millis    int64           `json:"millis,omitempty"`
-}
-
-// Log appends records.
+// Log appends records and finds them again.
 type Log struct {
 	dir statedir.Dir
 	bus *events.Bus
@@ -65,12 +39,24 @@ type Log struct {
 	file    *os.File
 	size    int64
 	secrets []string
+	// running are the intents that have no outcome yet, oldest first. The current file holds them all.
+	running []Record
 }
 
-// Open opens the log for appending.
+// Open opens the log for appending, and closes the calls that the last hub never finished.
 func Open(dir statedir.Dir, bus *events.Bus) (*Log, error) {
 	log := &Log{dir: dir, bus: bus}
-	return log, log.openFile()
+	if err := log.openFile(); err != nil {
+		return nil, err
+	}
+	for _, intent := range unfinished(io.NewSectionReader(log.file, 0, log.size)) {
+		intent.Outcome, intent.Code = problem.Indeterminate, "hub_lost"
+		intent.Cause = "Studio Sidecar stopped during this call, so it may or may not have taken effect."
+		if err := log.Append(intent); err != nil {
+			return nil, errors.Join(err, log.Close())
+		}
+	}
+	return log, nil
 }
 
 func (l *Log) openFile() (err error) {
@@ -90,13 +76,19 @@ func (l *Log) openFile() (err error) {
 	return err
 }
 
-// Conceal keeps a secret out of all later records, wherever in them it turns up.
-func (l *Log) Conceal(secret string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if secret = strings.TrimSpace(secret); len(secret) >= shortestSecret && !slices.Contains(l.secrets, secret) {
-		l.secrets = append(l.secrets, secret)
+func unfinished(file *io.SectionReader) (intents []Record) {
+	finished := map[string]bool{}
+	for line := range linesBackward(file) {
+		id := idOf(line)
+		if !finished[id] && !hasOutcome(line) {
+			if record, ok := parse(line); ok {
+				intents = append(intents, record)
+			}
+		}
+		finished[id] = finished[id] || bytes.HasSuffix(line, []byte("}"))
 	}
+	slices.Reverse(intents)
+	return intents
 }
 
 // Append writes a record and announces it.
@@ -104,54 +96,69 @@ func (l *Log) Append(record Record) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	record.Format = format
-	for _, text := range []*string{&record.Arguments, &record.Summary, &record.Cause} {
+	for _, text := range []*string{&record.Client, &record.Tool, &record.Arguments, &record.Summary, &record.Cause} {
 		*text = l.fitToKeep(*text)
 	}
-	var line bytes.Buffer
-	if err := json.NewEncoder(&line).Encode(record); err != nil {
-		return err
+	l.running = slices.DeleteFunc(l.running, func(intent Record) bool { return intent.ID == record.ID })
+	err := l.rotate()
+	if err == nil {
+		err = l.write(record)
 	}
-	if err := l.write(line.Bytes()); err != nil {
+	if err != nil {
 		return fmt.Errorf("the activity log cannot be written: %w", err)
+	}
+	if record.Outcome == "" {
+		l.running = append(l.running, record)
 	}
 	l.bus.Publish(Topic, record)
 	return nil
 }
 
-// Redact removes every concealed secret from a text.
-func (l *Log) Redact(text string) string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.redact(text)
+func (l *Log) write(record Record) error {
+	written, err := l.file.Write(encode(record))
+	l.size += int64(written)
+	return err
 }
 
-func (l *Log) redact(text string) string {
-	for _, secret := range l.secrets {
-		text = strings.ReplaceAll(text, secret, "[secret]")
+func encode(value any) []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) //nolint:errchkjson // Plain data always encodes.
+	return line.Bytes()
+}
+
+func (l *Log) rotate() error {
+	if l.size < fileLimit {
+		return nil
 	}
-	return text
-}
-
-func (l *Log) fitToKeep(text string) string {
-	text = l.redact(text)
-	if len(text) > argumentLimit {
-		return strings.ToValidUTF8(text[:argumentLimit], "") + "…"
+	_ = l.file.Close()
+	// On Windows a reader blocks the rename; the log then grows until the next try.
+	notRenamed := os.Rename(l.dir.Path(currentFile), l.dir.Path(olderPrefix+time.Now().UTC().Format("20060102-150405.000000")+".jsonl"))
+	if err := l.openFile(); err != nil || notRenamed != nil {
+		return err
 	}
-	return text
-}
-
-func (l *Log) write(line []byte) error {
-	if l.size > fileLimit {
-		_ = l.file.Close()
-		// On Windows a reader blocks the rename; the log then grows until the next try.
-		_ = os.Rename(l.dir.Path(currentFile), l.dir.Path(previousFile))
-		if err := l.openFile(); err != nil {
+	older := l.olderFiles()
+	for _, path := range older[min(len(older), olderKept):] {
+		_ = os.Remove(path)
+	}
+	for _, intent := range l.running {
+		if err := l.write(intent); err != nil {
 			return err
 		}
 	}
-	written, err := l.file.Write(line)
-	l.size += int64(written)
-	return err
+	return nil
+}
+
+// olderFiles returns the full files, newest first.
+func (l *Log) olderFiles() (paths []string) {
+	entries, _ := os.ReadDir(string(l.dir))
+	for _, entry := range slices.Backward(entries) {
+		if strings.HasPrefix(entry.Name(), olderPrefix) && filepath.Ext(entry.Name()) == ".jsonl" {
+			paths = append(paths, l.dir.Path(entry.Name()))
+		}
+	}
+	return paths
 }
 
 // Close releases the file.

@@ -15,15 +15,15 @@ import (
 	"studio-sidecar/backend/problem"
 )
 
-func decode(tool string, validator *jsonschema.Resolved, arguments json.RawMessage, into any) error {
+func decode(tool string, validator *jsonschema.Resolved, arguments json.RawMessage, parse func(json.RawMessage) (any, error)) (in any, err error) {
 	conformed, err := Conform(validator, arguments)
 	if err == nil {
-		err = json.Unmarshal(conformed, into)
+		in, err = parse(conformed)
 	}
 	if _, explained := errors.AsType[*problem.Problem](err); err == nil || explained {
-		return err
+		return in, err
 	}
-	return BadArguments(tool, validator.Schema(), err)
+	return nil, BadArguments(tool, validator.Schema(), err)
 }
 
 // BadArguments explains a failure of Conform.

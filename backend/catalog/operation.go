@@ -80,6 +80,7 @@ type Operation struct {
 
 	schema    func() *jsonschema.Schema
 	validator func() (*jsonschema.Resolved, error)
+	parse     func(json.RawMessage) (any, error)
 	plan      func(context.Context, *Call, any) (Plan[any], error)
 }
 
@@ -98,6 +99,11 @@ func DefinePlanned[In, Out any](about About, plan func(context.Context, *Call, I
 	op := Operation{About: about, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
 	op.schema = sync.OnceValue(func() *jsonschema.Schema { return inferSchema(op.In) })
 	op.validator = sync.OnceValues(func() (*jsonschema.Resolved, error) { return op.schema().Resolve(nil) })
+	op.parse = func(conformed json.RawMessage) (any, error) {
+		var in In
+		err := json.Unmarshal(conformed, &in)
+		return in, err
+	}
 	op.plan = func(ctx context.Context, call *Call, in any) (Plan[any], error) {
 		typed, err := plan(ctx, call, in.(In)) //nolint:forcetypeassert // Decode made it.
 		if typed.Effect == "" {
@@ -112,11 +118,16 @@ func DefinePlanned[In, Out any](about About, plan func(context.Context, *Call, I
 	return op
 }
 
-// WithSchemas replaces the inferred schema, for a tool that is only known at run time.
-// Agents are shown one, and arguments are checked against the other.
-func (op Operation) WithSchemas(shown *jsonschema.Schema, checked *jsonschema.Resolved) Operation {
+// DefineFound makes an operation for a tool that is only known at run time. Agents are shown one schema,
+// and arguments are checked against the other. parse turns those that pass into the handler's input.
+func DefineFound[Out any](
+	about About, shown *jsonschema.Schema, checked *jsonschema.Resolved,
+	parse func(json.RawMessage) (any, error), plan func(context.Context, *Call, any) (Plan[Out], error),
+) Operation {
+	op := DefinePlanned(about, plan)
 	op.schema = func() *jsonschema.Schema { return shown }
 	op.validator = func() (*jsonschema.Resolved, error) { return checked, nil }
+	op.parse = parse
 	return op
 }
 
@@ -129,11 +140,7 @@ func (op Operation) Decode(arguments json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := reflect.New(op.In)
-	if err := decode(op.Name, validator, arguments, in.Interface()); err != nil {
-		return nil, err
-	}
-	return in.Elem().Interface(), nil
+	return decode(op.Name, validator, arguments, op.parse)
 }
 
 // Plan previews a call with an input from Decode.

@@ -2,6 +2,8 @@ package gate
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"time"
 
@@ -33,8 +35,10 @@ type RevokeInput struct {
 	ID string `json:"id"`
 }
 
+// grantID is short enough to type.
 func grantID(client string, studio place.Studio) string {
-	return studio.StudioID + "|" + studio.Key() + "|" + client
+	sum := sha256.Sum256([]byte(studio.StudioID + "\x00" + studio.Key() + "\x00" + client))
+	return hex.EncodeToString(sum[:8])
 }
 
 func (g *Gate) granted(caller catalog.Caller, studio place.Studio) bool {
@@ -91,7 +95,7 @@ func (g *Gate) listGrants(ctx context.Context, _ *catalog.Call, _ catalog.None) 
 func (g *Gate) planRevoke(_ context.Context, _ *catalog.Call, in RevokeInput) (plan catalog.Plan[catalog.None], err error) {
 	grant, found, err := g.grants.Get(in.ID)
 	if err == nil && !found {
-		err = problem.Refuse("no_such_grant", "That grant has already ended.")
+		err = problem.Refuse("no_such_grant", "There is no grant %q. It may have ended already.", in.ID)
 	}
 	plan.Preview.Summary = "End the grant of " + grant.Client + " in " + grant.Place.Label()
 	plan.Run = func(context.Context) (catalog.None, error) {

@@ -3,11 +3,17 @@ package product
 import (
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/dispatch"
+	"studio-sidecar/backend/notes"
+	"studio-sidecar/backend/skills"
+	"studio-sidecar/backend/store"
 	"studio-sidecar/backend/tools"
 )
 
 // openDispatch comes last, because it collects every service's operations.
 func (p *Product) openDispatch() {
+	p.Skills = &skills.Service{State: p.dir}
+	p.Notes = &notes.Service{Gate: p.Gate, Connections: p.Connections, Bus: p.Bus, Table: store.NewTable[notes.Note](p.db, "notes")}
+	p.Link.Notes = p.Notes.Untold
 	p.Tools = &tools.Service{Gate: p.Gate}
 	p.Dispatcher = &dispatch.Dispatcher{Tools: p.Tools, Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity}
 	p.Tools.Own = catalog.Collect(p.list()...)

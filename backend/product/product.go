@@ -25,7 +25,6 @@ type worker interface{ Busy() bool }
 type Product struct {
 	Bus         *events.Bus
 	Connections *connections.Registry
-	Activity    *activity.Log
 	Services
 
 	dir statedir.Dir

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"studio-sidecar/backend/activity"
 	"studio-sidecar/backend/apikey"
 	"studio-sidecar/backend/assets"
 	"studio-sidecar/backend/catalog"
@@ -16,6 +17,7 @@ import (
 	"studio-sidecar/backend/inventory"
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/notes"
 	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/rawluau"
@@ -23,6 +25,7 @@ import (
 	"studio-sidecar/backend/scripts"
 	"studio-sidecar/backend/selftest"
 	"studio-sidecar/backend/settings"
+	"studio-sidecar/backend/skills"
 	"studio-sidecar/backend/status"
 	"studio-sidecar/backend/studio"
 	"studio-sidecar/backend/tools"
@@ -38,6 +41,9 @@ type Services struct {
 	Clients    *clients.Service
 	Dispatcher *dispatch.Dispatcher
 	Tools      *tools.Service
+	Notes      *notes.Service
+	Skills     *skills.Service
+	Activity   *activity.Log
 	Leases     *lease.Playtests
 	Status     *status.Service
 	Link       *studio.Link
@@ -72,6 +78,9 @@ func (s Services) list() []catalog.Service {
 		s.Scripts,
 		s.Assets,
 		s.Results,
+		s.Notes,
+		s.Skills,
+		s.Activity,
 		s.Tools,
 		s.Dispatcher,
 		s.Settings,

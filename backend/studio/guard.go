@@ -12,13 +12,23 @@ import (
 // GuardInput names the place to check.
 type GuardInput struct{ place.Target }
 
+// Guarded is the place as Studio confirmed it.
+type Guarded struct {
+	place.Studio
+	// Notes are those that this connection has not been given yet. The name says that they are not the person's words.
+	Notes []place.Note `json:"notesByAgents,omitempty"`
+}
+
 func (l *Link) guardOperation() catalog.Operation {
 	return catalog.Define(catalog.About{
 		Name: "roblox_place_guard", Title: "Check the place", Reach: catalog.Listed, Effect: catalog.Read,
 		Description: "Prove, inside Studio, that exactly one Studio has this place open, and get its studioId.",
 		Keywords:    "verify target right place which window",
-	}, func(ctx context.Context, call *catalog.Call, _ GuardInput) (place.Studio, error) {
-		return l.Verify(ctx, call.Studio)
+	}, func(ctx context.Context, call *catalog.Call, _ GuardInput) (guarded Guarded, err error) {
+		if guarded.Studio, err = l.Verify(ctx, call.Studio); err == nil {
+			guarded.Notes, err = l.Notes(call)
+		}
+		return guarded, err
 	})
 }
 

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/install"
 	"studio-sidecar/backend/place"
@@ -28,6 +30,10 @@ type Link struct {
 	OnList func([]place.Studio)
 	// WhyNone names the cause when no Studio is attached. It may return nil.
 	WhyNone func(context.Context) *problem.Problem
+	// OnToolsChanged is told when StudioMCP says that its tools have changed.
+	OnToolsChanged func()
+	// Notes returns the notes that a guard brings along.
+	Notes func(*catalog.Call) ([]place.Note, error)
 
 	settings *settings.Service
 	// replyLimit is where Studio cuts a reply. It is a flag of Roblox's, so a cut reply lowers it.
@@ -50,9 +56,10 @@ type Link struct {
 // NewLink returns a link that has not started anything yet.
 func NewLink(values *settings.Service) *Link {
 	l := &Link{
-		OnList:   func([]place.Studio) {},
-		WhyNone:  func(context.Context) *problem.Problem { return nil },
-		settings: values, roster: &roster{}, windows: map[string]*window{},
+		OnList:         func([]place.Studio) {},
+		WhyNone:        func(context.Context) *problem.Problem { return nil },
+		OnToolsChanged: func() {},
+		settings:       values, roster: &roster{}, windows: map[string]*window{},
 	}
 	l.replyLimit.Store(defaultReplyLimit)
 	return l
@@ -119,7 +126,9 @@ func (l *Link) connected(ctx context.Context) (*stub, error) {
 	}
 	brokerIsNew := !brokerListens(ctx) || previous != nil && !l.knownBrokerRuns(ctx)
 	// The stub serves everyone, so it must not die with the call that happened to start it.
-	started, err := startStub(context.WithoutCancel(ctx), command, nil)
+	started, err := startStub(context.WithoutCancel(ctx), command, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { l.OnToolsChanged() },
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -5,11 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/gate"
 )
+
+// Topic announces that Studio's tools have changed.
+const Topic = "tools"
 
 // The names of this package's operations.
 const (
@@ -53,10 +54,10 @@ func (s *Service) IsTool(name string) bool {
 
 // Tool describes one tool in full.
 type Tool struct {
-	Name        string             `json:"name"`
-	Description string             `json:"description"`
-	Effect      catalog.Effect     `json:"effect"`
-	InputSchema *jsonschema.Schema `json:"inputSchema"`
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Effect      catalog.Effect `json:"effect"`
+	InputSchema any            `json:"inputSchema"`
 }
 
 // Entry is a tool as the faces list it.

@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os/exec"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -77,9 +76,10 @@ func (a *Agent) Try(ctx context.Context, name string, args any) (Reply, error) {
 		if err != nil {
 			return Reply{}, err
 		}
+		// Studio's own capture answers with a picture alone.
 		text, ok := result.Content[0].(*mcp.TextContent)
 		if !ok {
-			return Reply{}, fmt.Errorf("%s answered with no text", name)
+			text = &mcp.TextContent{}
 		}
 		var pending struct{ Status, JobID string }
 		if json.Unmarshal([]byte(text.Text), &pending) != nil || pending.Status != "pending" {

@@ -21,6 +21,7 @@ type Studio struct {
 type Stats struct {
 	LuauCalls, ToolCalls, Mutations        int
 	RequestBytes, ReplyBytes, LargestReply int
+	CallsByTool                            map[string]int
 	BusyMicros, LongestFreezeMicros        int64
 }
 

@@ -18,3 +18,12 @@ export async function allowWithBouncingKey(page: Page): Promise<void> {
   await page.getByText("1 request waiting for you").waitFor();
   await pressStrayKeys(page);
 }
+
+/** Requires exactly these pieces of the card's Luau in each colour. */
+export async function seeColours(page: Page, wanted: Record<string, string[]>): Promise<void> {
+  const code = page.getByRole("group", { name: "Luau" });
+  await code.waitFor();
+  for (const [kind, pieces] of Object.entries(wanted)) {
+    assert.deepEqual(await code.locator(`.${kind}`).allTextContents(), pieces);
+  }
+}

@@ -10,3 +10,8 @@ export async function saveText(page: Page, label: string, text: string): Promise
   await field.fill(text);
   await field.press("Enter");
 }
+
+export async function chooseRule(page: Page, tool: string, rule: string): Promise<void> {
+  await page.getByRole("combobox", { name: `Rule for ${tool}` }).selectOption({ label: rule });
+  await page.getByText("Permissions saved").waitFor();
+}

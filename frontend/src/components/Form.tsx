@@ -83,3 +83,24 @@ export function Choices({ label, choices, value, onChange }: ChoicesProps): Reac
     </div>
   );
 }
+
+interface SelectProps {
+  label: string;
+  /** Each is a value and its words. */
+  options: [string, string][];
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** A drop-down whose chosen words say what it is. The label is for screen readers. */
+export function Select({ label, options, value, onChange }: SelectProps): ReactNode {
+  return (
+    <select className="input" aria-label={label} value={value} onChange={(event) => onChange(event.target.value)}>
+      {options.map(([option, words]) => (
+        <option key={option} value={option}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,4 +1,5 @@
 import type { Screen } from "../shell/screen";
+import { activity } from "./activity";
 import { clients } from "./clients";
 import { home } from "./home";
 import { projects } from "./projects";
@@ -9,6 +10,7 @@ import { studios } from "./studios";
 export const screens: [Screen, ...Screen[]] = [
   home,
   studios,
+  activity,
   clients,
   projects,
   settings,

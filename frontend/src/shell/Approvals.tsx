@@ -1,14 +1,11 @@
 import { ChevronLeft, ChevronRight, Hand } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 
-import { Badge, Button, Card, Code, DiffView, Facts, IconButton, Notice } from "../components";
-import { useApprovals } from "../hub/approvals";
-import { useAction } from "../hub/hooks";
+import { Badge, Button, Card, count, DiffView, Facts, IconButton, Luau, Notice, placeLabel } from "../components";
+import { useAnswer, useApprovals } from "../hub/approvals";
+import { Question } from "./Question";
 
 type Choice = Hub.gate.Answer["choice"];
-
-// A card that appears under the pointer must not take a click that was meant for something else.
-const armMs = 600;
 
 const longerGrants: [Choice, string][] = [
   ["allowHere", "Let it work here until Studio closes"],
@@ -36,7 +33,11 @@ export function Approvals(): ReactNode {
     <div aria-live="polite">
       {card && (
         <section className="approvals" aria-label="Waiting approvals">
-          <Approval key={card.id} card={card} pager={pager} />
+          {card.question ? (
+            <Question key={card.id} card={card} question={card.question} pager={pager} />
+          ) : (
+            <Approval key={card.id} card={card} pager={pager} />
+          )}
         </section>
       )}
     </div>
@@ -45,20 +46,13 @@ export function Approvals(): ReactNode {
 
 // Nothing here takes focus, and the key above drops it when the card changes, so no stray key answers one.
 function Approval({ card, pager }: { card: Hub.gate.Card; pager: ReactNode }): ReactNode {
-  const [armed, setArmed] = useState(false);
   const [reason, setReason] = useState("");
-  const answer = useAction("approvals_answer");
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), armMs);
-    return () => clearTimeout(timer);
-  }, []);
-
+  const { ready, answer } = useAnswer(card);
   const requests = card.requests ?? [];
   const [only] = requests.length === 1 ? requests : [];
-  const answered = answer.isPending || answer.isSuccess;
   const choice = (chosen: Choice): { disabled: boolean; onClick: () => void } => ({
-    disabled: !armed || answered,
-    onClick: () => answer.mutate({ id: card.id, choice: chosen, reason: chosen === "deny" ? reason : undefined }),
+    disabled: !ready,
+    onClick: () => answer({ choice: chosen, reason: chosen === "deny" ? reason : undefined }),
   });
   const status = (
     <Badge tone="warning" icon={Hand}>
@@ -69,7 +63,7 @@ function Approval({ card, pager }: { card: Hub.gate.Card; pager: ReactNode }): R
   return (
     <Card
       title={`${card.client} asks: ${only?.preview.summary ?? `${requests.length} steps`}`}
-      description={only?.place && `In ${placeLabel(only.place)}`}
+      description={extent(requests)}
       actions={<>{pager}{status}</>}
     >
       <div className="approval-preview stack" role="group" aria-label="What would happen" tabIndex={0}>
@@ -111,13 +105,17 @@ function Preview({ request: { preview, place }, step }: { request: Hub.gate.Requ
       )}
       {preview.warning && <Notice tone="warning" title={preview.warning} />}
       {preview.facts && <Facts facts={preview.facts} />}
-      {preview.luau && <Code label="Luau" text={preview.luau} />}
+      {preview.luau && <Luau label="Luau" code={preview.luau} />}
       {preview.diffs?.map((diff, index) => <DiffView key={index} {...diff} />)}
     </>
   );
 }
 
-function placeLabel({ studioName, placeFile, placeId }: Hub.place.Studio): string {
-  const where = placeFile ?? (placeId && placeId !== "0" ? `place ${placeId}` : "not published");
-  return `${studioName} (${where})`;
+// The preview scrolls, so this says where it all happens and how much there is to read.
+function extent(requests: Hub.gate.Request[]): string {
+  const places = [...new Set(requests.flatMap(({ place }) => (place ? [placeLabel(place)] : [])))];
+  const lines = requests.flatMap(({ preview }) => preview.luau?.split("\n") ?? []).length;
+  const texts = requests.flatMap(({ preview }) => preview.diffs ?? []).length;
+  const parts = [places.length > 0 && `In ${places.join(", ")}`, lines > 0 && `${count(lines, "line")} of Luau`, texts > 1 && count(texts, "diff")];
+  return parts.filter(Boolean).join(" · ");
 }
