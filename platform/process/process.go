@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	gops "github.com/shirou/gopsutil/v4/process"
@@ -47,10 +48,13 @@ func List(ctx context.Context, wanted func(name string) bool) ([]Info, error) {
 	return found, nil
 }
 
+// Start times are relative to boot, whose estimate would otherwise move between two looks.
+// The library's switch is not safe to set from two goroutines.
+var fixBootTime = sync.OnceFunc(func() { gops.EnableBootTimeCache(true) })
+
 // Find describes one process, and reports false when it is not running.
 func Find(ctx context.Context, pid int) (Info, bool) {
-	// Start times are relative to boot, whose estimate would otherwise move between two looks.
-	gops.EnableBootTimeCache(true)
+	fixBootTime()
 	p := &gops.Process{Pid: int32(pid)}
 	info := Info{PID: pid, Name: nameOf(ctx, p)}
 	if pid <= 0 || info.Name == "" || exited(ctx, p) {
