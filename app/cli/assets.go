@@ -12,7 +12,7 @@ import (
 
 func assetsCommand(t *terminal) *cobra.Command {
 	group := &cobra.Command{Use: "assets", Short: "Sync a folder, follow uploads, and manage uploaded assets"}
-	group.AddCommand(uploadCommand(t), renameCommand(t))
+	group.AddCommand(syncCommand(t), uploadCommand(t), renameCommand(t))
 	group.AddCommand(batchCommands(t)...)
 	add := func(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) {
 		group.AddCommand(&cobra.Command{

@@ -8,6 +8,7 @@ import (
 
 	"studio-sidecar/backend/apikey"
 	"studio-sidecar/backend/assets/creators"
+	"studio-sidecar/backend/assets/foldersync"
 	"studio-sidecar/backend/assets/library"
 	"studio-sidecar/backend/assets/picture"
 	"studio-sidecar/backend/assets/queue"
@@ -42,6 +43,8 @@ type Service struct {
 	queue    *queue.Queue
 	creators *creators.Directory
 	pictures *picture.Workshop
+	syncer   *foldersync.Syncer
+	watcher  *foldersync.Watcher
 }
 
 // Open loads the library and the queue.
@@ -51,24 +54,30 @@ func Open(options Options) (s *Service, err error) {
 		library:  library.New(options.DB, options.Bus),
 		creators: creators.New(options.DB, options.Cloud, options.Keys),
 		pictures: picture.NewWorkshop(),
+		watcher:  &foldersync.Watcher{Bus: options.Bus, Notify: tell},
 	}
 	s.queue, err = queue.Open(queue.Options{
-		Dir: options.Dir, DB: options.DB, Bus: options.Bus, Cloud: options.Cloud, Library: s.library, Pictures: s.pictures,
-		// Where there is no desktop, nobody is there to tell.
-		Notify: func(title, body string) { go func() { _ = notify.Send(context.Background(), title, body) }() },
+		Dir: options.Dir, DB: options.DB, Bus: options.Bus, Cloud: options.Cloud, Library: s.library, Pictures: s.pictures, Notify: tell,
 	})
+	s.syncer = &foldersync.Syncer{Library: s.library, Queue: s.queue}
 	options.Keys.OnRemove = s.queue.WithdrawKey
 	return s, err
 }
 
+// tell shows a notification. Where that fails there is no desktop, and nobody to tell.
+func tell(title, body string) {
+	go func() { _ = notify.Send(context.Background(), title, body) }()
+}
+
 // Operations implements catalog.Service.
 func (s *Service) Operations() []catalog.Operation {
-	return slices.Concat(s.uploadTools(), s.manageTools(), s.sendOperations(), s.batchOperations(), s.libraryOperations())
+	return slices.Concat(s.uploadTools(), s.manageTools(), s.sendOperations(), s.batchOperations(), s.libraryOperations(), s.syncOperations())
 }
 
 // Run gives waiting rows their key whenever it may have turned up: in the keychain, or with a connection.
 func (s *Service) Run(ctx context.Context) {
 	defer s.queue.Close()
+	defer s.watcher.Stop("")
 	for ctx.Err() == nil {
 		changes := s.Bus.Follow(ctx, apikey.Topic, connections.Topic)
 		s.offerKeys(ctx, true)
@@ -96,8 +105,8 @@ func (s *Service) offerKeys(ctx context.Context, stored bool) {
 	}
 }
 
-// Busy reports whether uploads are under way.
-func (s *Service) Busy() bool { return s.queue.Busy() }
+// Busy reports whether uploads are under way, or a folder is watched.
+func (s *Service) Busy() bool { return s.queue.Busy() || len(s.watcher.List()) > 0 }
 
 func (s *Service) roots(caller catalog.Caller) uploadroot.Roots {
 	return uploadroot.For(caller, s.Settings.Current().UploadRoots)

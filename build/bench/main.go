@@ -28,6 +28,8 @@ func benchmarks() []benchmark {
 		{"clients", tenClients},
 		{"idle", idleHub},
 		{"tenfold", extractTenfold},
+		{"upload", uploadImages},
+		{"upload-tenfold", uploadTenfold},
 	}
 }
 

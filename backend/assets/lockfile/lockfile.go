@@ -160,7 +160,13 @@ func Key(dir, path string) string {
 }
 
 // PathOf is the reverse of Key.
-func (l *Lock) PathOf(key string) string { return filepath.Join(l.Dir, filepath.FromSlash(key)) }
+func (l *Lock) PathOf(key string) string {
+	// On Windows, a module on another drive has no relative path.
+	if path := filepath.FromSlash(key); filepath.VolumeName(path) != "" {
+		return path
+	}
+	return filepath.Join(l.Dir, filepath.FromSlash(key))
+}
 
 // Origin names a file across checkouts.
 func (l *Lock) Origin(key string) string { return l.Folder + "/" + key }

@@ -225,14 +225,16 @@ func (q *Queue) requeue(row *Row, offer Offer) {
 		row.release()
 		return
 	}
+	// After an update with no reply, a later revision may well be our own.
+	if (row.Action == Update && row.Verdict == Indeterminate) || offer == Overwrite {
+		row.Revision = ""
+	}
 	row.Attempt, row.Asset, row.Queued, row.Resend = nil, nil, time.Now(), offer == Resend
 	switch offer {
 	case AsNew:
 		row.Action, row.Target, row.Revision = Create, "", ""
 	case NeutralName:
 		row.useNeutralName()
-	case Overwrite:
-		row.Revision = ""
 	default:
 	}
 	row.release()

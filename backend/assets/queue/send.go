@@ -158,7 +158,7 @@ func (w *worker) update(ctx context.Context) error {
 	case ours && record.Holds(w.row.Hash, w.row.Bleed):
 		return w.succeed(Deduplicated, before, "Nothing was sent: revision "+before.RevisionID+" of asset "+before.AssetID+" already has this content.")
 	case !ours && w.row.Revision != "" && before.RevisionID != "" && w.row.Revision != before.RevisionID:
-		return problem.Refuse(codeConflict, "Someone else has changed asset %s: it is at revision %s, not %s.", before.AssetID, before.RevisionID, w.row.Revision).
+		return problem.Refuse(codeConflict, "Someone else has changed asset %s, or an earlier update got no reply: it is at revision %s, not %s.", before.AssetID, before.RevisionID, w.row.Revision).
 			WithFix("Get their version of the file first, or choose to overwrite it.")
 	}
 	err = w.send(ctx, func(session opencloud.Session, content opencloud.Content) (string, error) {

@@ -10,6 +10,8 @@ declare namespace Hub {
     assets_retry: { input: Hub.assets.RetryInput; output: Hub.assets.BatchView };
     assets_review: { input: Hub.assets.ReviewInput; output: Hub.assets.Review };
     assets_thumbnail: { input: Hub.assets.ThumbnailInput; output: Hub.assets.Thumbnail };
+    assets_unwatch: { input: Hub.assets.FolderInput; output: Hub.assets.Watches };
+    assets_watches: { input: Record<string, never>; output: Hub.assets.Watches };
     roblox_archive_asset: { input: Hub.assets.ArchiveInput; output: Hub.assets.AssetResult };
     roblox_describe_asset: { input: Hub.assets.DescribeInput; output: Hub.assets.AssetResult };
     roblox_find_uploads: { input: Hub.assets.SearchInput; output: Hub.assets.Found };
@@ -98,6 +100,10 @@ declare namespace Hub.assets {
     saveTo?: string;
   }
 
+  interface FolderInput {
+    dir: string;
+  }
+
   interface Found {
     assets: Hub.library.Record[] | null;
     total: number;
@@ -116,6 +122,17 @@ declare namespace Hub.assets {
     width?: number;
     height?: number;
     price?: number;
+  }
+
+  interface PersonsSyncInput {
+    dir: string;
+    dryRun?: boolean;
+    module?: string;
+    creatorUserId?: string;
+    creatorGroupId?: string;
+    resend?: boolean;
+    overwrite?: boolean;
+    patienceSeconds?: number;
   }
 
   interface Quotas {
@@ -161,6 +178,14 @@ declare namespace Hub.assets {
 
   interface SendInput {
     choices: Hub.assets.Choice[] | null;
+  }
+
+  interface SyncInput {
+    dir: string;
+    dryRun?: boolean;
+    module?: string;
+    creatorUserId?: string;
+    creatorGroupId?: string;
   }
 
   interface Thumbnail {
@@ -221,5 +246,9 @@ declare namespace Hub.assets {
   interface VersionsInput {
     assetId: string;
     pageToken?: string;
+  }
+
+  interface Watches {
+    watches: Hub.foldersync.Watch[] | null;
   }
 }
