@@ -74,11 +74,23 @@ func writeStruct(out *strings.Builder, value reflect.Value) {
 }
 
 func writeField(out *strings.Builder, key, value reflect.Value) {
-	out.WriteByte('[')
-	writeValue(out, key)
-	out.WriteString("]=")
+	if key.Kind() == reflect.String && isBareKey(key.String()) {
+		out.WriteString(key.String() + "=")
+	} else {
+		out.WriteByte('[')
+		writeValue(out, key)
+		out.WriteString("]=")
+	}
 	writeValue(out, value)
 	out.WriteByte(',')
+}
+
+const reservedWords = " and break do else elseif end false for function if in local nil not or repeat return then true until while "
+
+// isBareKey reports whether a key needs no brackets and quotes, which are a third of a large batch.
+func isBareKey(key string) bool {
+	isOther := func(r rune) bool { return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') }
+	return key != "" && !strings.ContainsFunc(key, isOther) && !strings.Contains(reservedWords, " "+key+" ")
 }
 
 // writeString uses no long brackets, which would turn CRLF into LF and drop a first newline.

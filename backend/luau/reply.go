@@ -45,10 +45,10 @@ func ParseReply(nonce, text string) (reply Reply, err error) {
 		return reply, ErrDamaged
 	}
 	reply.Status = parts[1]
-	if reply.Value, _, err = unpack(parts[3]); err != nil {
+	if reply.Value, _, err = Unpack(parts[3]); err != nil {
 		return reply, err
 	}
-	reply.Page, reply.More, err = unpack(parts[4])
+	reply.Page, reply.More, err = Unpack(parts[4])
 	return reply, err
 }
 
@@ -56,8 +56,8 @@ var decoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(inflatedLimit))
 })
 
-// unpack reads a page: z for zstd frames or r for raw, + when more follows or . at the end, then base64.
-func unpack(page string) (data []byte, more bool, err error) {
+// Unpack reads a page: z for zstd frames or r for raw, + when more follows or . at the end, then base64.
+func Unpack(page string) (data []byte, more bool, err error) {
 	if len(page) < 2 {
 		return nil, false, nil
 	}

@@ -29,6 +29,8 @@ type Store struct {
 
 	mu     sync.Mutex
 	loaded map[string]head
+	// usedAt tells Sweep whether a call may be relying on content that nothing names yet.
+	usedAt time.Time
 }
 
 // NewStore returns the store in db.
@@ -53,6 +55,12 @@ func (s *Store) Read(hash string) ([]byte, error) {
 			WithFix("Quit Studio Sidecar and move state.db out of its folder to start afresh.")
 	}
 	return content, nil
+}
+
+// Has reports whether content is stored.
+func (s *Store) Has(hash string) bool {
+	stored, _ := s.content.Has(hash)
+	return stored
 }
 
 // Facts returns a script's facts.
@@ -107,6 +115,7 @@ func (s *Store) Load(id string) (*State, error) {
 func (s *Store) Latest(placeKey string) (*State, time.Time, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.usedAt = time.Now()
 	if latest, loaded := s.loaded[placeKey]; loaded {
 		return latest.state, latest.CheckedAt, nil
 	}
@@ -139,6 +148,7 @@ func (s *Store) seal(state State) (*State, error) {
 func (s *Store) advance(placeKey string, state *State) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.usedAt = time.Now()
 	latest := head{StateID: state.ID, CheckedAt: time.Now(), state: state}
 	if s.loaded[placeKey].StateID != state.ID {
 		if err := s.heads.Put(placeKey, latest); err != nil {

@@ -9,6 +9,7 @@ import (
 	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/doctor"
+	"studio-sidecar/backend/edit"
 	"studio-sidecar/backend/extract"
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/gate"
@@ -17,10 +18,12 @@ import (
 	"studio-sidecar/backend/inventory"
 	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/mutate"
 	"studio-sidecar/backend/notes"
 	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/rawluau"
+	"studio-sidecar/backend/restore"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/scripts"
 	"studio-sidecar/backend/selftest"
@@ -60,6 +63,10 @@ type Services struct {
 	Inspect    *inspect.Service
 	Scripts    *scripts.Service
 	ProjectServices
+	History *history.History
+	Edit    *edit.Service
+	Mutate  *mutate.Service
+	Restore *restore.Service
 }
 
 // list is in the order of the tool list.
@@ -76,6 +83,9 @@ func (s Services) list() []catalog.Service {
 		s.Extract,
 		s.Inspect,
 		s.Scripts,
+		s.Edit,
+		s.Mutate,
+		s.Restore,
 		s.Assets,
 		s.Results,
 		s.Notes,
@@ -120,9 +130,13 @@ func (p *Product) openPlaces() (err error) {
 		return err
 	}
 	p.Results = &results.Service{Dir: p.dir}
-	p.Luau = &rawluau.Service{Mirror: p.Mirror, Points: &history.Points{Dir: p.dir}, Results: p.Results}
 	p.Inspect = &inspect.Service{Projects: p.Projects, Mirror: p.Mirror, Link: p.Link}
 	p.Scripts = &scripts.Service{Projects: p.Projects, Mirror: p.Mirror, Inspect: p.Inspect}
+	if p.History, err = history.Open(p.dir, p.Bus, p.Mirror); err != nil {
+		return err
+	}
+	p.Edit, p.Mutate, p.Restore = &edit.Service{History: p.History}, &mutate.Service{History: p.History}, &restore.Service{History: p.History}
+	p.Luau = &rawluau.Service{Mirror: p.Mirror, History: p.History, Results: p.Results}
 	p.Extract = &extract.Service{Mirror: p.Mirror, Swapper: p.Swapper, State: p.dir}
 	return nil
 }

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	wholeUpTo = 2 << 20
-	playNote  = "There is no restore point: changes made here end with the playtest."
+	wholeUpTo         = 2 << 20
+	statusSyntaxError = "syntaxError"
+	playNote          = "There is no restore point: changes made here end with the playtest."
 	// chunkName is what errors call the user's code. Spliced code is part of Studio's own chunk.
 	chunkName, studioChunkName = "code:", "AssistantCommand:"
 )
@@ -34,14 +35,16 @@ type Output struct {
 	OutputSavedTo string `json:"outputSavedTo,omitempty"`
 	OK            bool   `json:"ok"`
 	// Complete says that Result and Output are whole.
-	Complete     bool     `json:"complete"`
-	Note         string   `json:"note,omitempty"`
-	StudioName   string   `json:"studioName"`
-	CheckpointID string   `json:"checkpointId,omitempty"`
-	ErrorLine    int      `json:"errorLine,omitempty"`
-	Bytes        int      `json:"bytes"`
-	Chunks       int      `json:"chunks"`
-	ReturnTypes  []string `json:"returnTypes"`
+	Complete     bool   `json:"complete"`
+	Note         string `json:"note,omitempty"`
+	StudioName   string `json:"studioName"`
+	CheckpointID string `json:"checkpointId,omitempty"`
+	// Changed says which scripts and instances came, went or changed.
+	Changed     string   `json:"changed,omitempty"`
+	ErrorLine   int      `json:"errorLine,omitempty"`
+	Bytes       int      `json:"bytes"`
+	Chunks      int      `json:"chunks"`
+	ReturnTypes []string `json:"returnTypes"`
 	// Result is a lone string as it is, other values as JSON, or the error when OK is false.
 	Result string `json:"result"`
 	Output []Line `json:"output"`
@@ -84,8 +87,7 @@ func (s *Service) collect(ctx context.Context, call *catalog.Call, request studi
 		text, out.ErrorLine = locate(text, header.Line)
 		out.Bytes = len(text)
 	}
-	if reply.Status == "syntaxError" {
-		out.CheckpointID = ""
+	if reply.Status == statusSyntaxError {
 		out.note("This is a syntax error, so nothing ran.")
 	}
 	out.Result = string(text)

@@ -24,7 +24,7 @@ const longestCode = 900_000
 
 var (
 	editProgram = mirror.Link([]luau.Library{files}, "rawluau/run")
-	playProgram = luau.Link([]luau.Library{files}, "rawluau/run")
+	playProgram = luau.Link([]luau.Library{files, mirror.Library()}, "rawluau/run")
 )
 
 // Input is code and where to run it.
@@ -38,7 +38,7 @@ type Input struct {
 // Service offers roblox_luau_safe.
 type Service struct {
 	Mirror  *mirror.Mirror
-	Points  *history.Points
+	History *history.History
 	Results *results.Service
 
 	// noLoadstring holds the ids of Studios that lack it in Edit, to spare them a call that finds out again.
@@ -81,8 +81,9 @@ func (s *Service) Run(ctx context.Context, call *catalog.Call, in Input) (Output
 	request := studio.Call{DataModel: in.DataModel, Write: true, ReplyLimit: int(in.ChunkBytes), Nonce: studio.NewNonce()}
 	out := Output{StudioName: call.Studio.Name, Output: []Line{}, ReturnTypes: []string{}}
 	var reply luau.Reply
+	write := s.History.Begin(call, "")
 	if in.DataModel == place.Edit {
-		reply, err = s.sendToEdit(ctx, call, request, in.Code, &out)
+		reply, err = s.sendToEdit(ctx, call, request, in.Code, write)
 	} else {
 		// Studio never offers loadstring during a playtest.
 		request.Program, request.Spliced = playProgram, &in.Code
@@ -91,43 +92,52 @@ func (s *Service) Run(ctx context.Context, call *catalog.Call, in Input) (Output
 	}
 	if problem.Has(err, studio.CodeSyntax) {
 		out.Result, out.Complete = "Syntax error. Nothing ran. Without loadstring, Studio does not say where it is.", true
-		out.Bytes, out.CheckpointID = len(out.Result), ""
+		out.Bytes = len(out.Result)
+		write.Drop()
 		return out, nil
 	}
 	if err != nil {
-		return Output{}, withCheckpoint(problem.From(err), out.CheckpointID)
+		return Output{}, write.Fail(err)
+	}
+	if in.DataModel == place.Edit {
+		record(ctx, write, reply, &out)
 	}
 	err = s.collect(ctx, call, request, reply, &out)
 	return out, err
 }
 
-func (s *Service) sendToEdit(ctx context.Context, call *catalog.Call, request studio.Call, code string, out *Output) (luau.Reply, error) {
-	request.Program, out.CheckpointID = editProgram, call.ID
+func (s *Service) sendToEdit(ctx context.Context, call *catalog.Call, request studio.Call, code string, write *history.Write) (luau.Reply, error) {
+	request.Program = editProgram
 	for {
 		if _, splice := s.noLoadstring.Load(call.Studio.StudioID); splice {
 			request.Args, request.Spliced = nil, &code
 		} else {
 			request.Args = luau.Args{"code": code}
 		}
-		result, err := s.Mirror.Run(ctx, call.Studio, request, mirror.Options{BeforeSend: s.Points.Before(call), OnProgress: call.Report})
+		result, err := s.Mirror.Run(ctx, call.Studio, request, mirror.Options{BeforeSend: write.BeforeSend, OnProgress: call.Report})
 		if problem.Has(err, studio.CodeSyntax) {
 			// Roblox switches the sandbox on and off, and only loadstring can say where an error is.
 			s.noLoadstring.Delete(call.Studio.StudioID)
 		}
 		if err != nil || result.Reply.Status != "noLoadstring" {
-			for _, route := range result.LeftOut {
-				out.note("The restore point may hold an older text of " + route.Path() + ", which kept changing.")
-			}
 			return result.Reply, err
 		}
 		s.noLoadstring.Store(call.Studio.StudioID, true)
 	}
 }
 
-// withCheckpoint tells whoever is left in doubt that there is a way back.
-func withCheckpoint(failure *problem.Problem, id string) error {
-	if failure.Outcome == problem.Indeterminate && id != "" {
-		return failure.WithDetails(map[string]string{"checkpointId": id})
+// record completes the restore point, and tells the agent what it holds.
+func record(ctx context.Context, write *history.Write, reply luau.Reply, out *Output) {
+	if reply.Status == statusSyntaxError {
+		write.Drop()
+		return
 	}
-	return failure
+	var answer struct{ After *mirror.After }
+	// Without the call's own word, Finish asks Studio.
+	_ = reply.Decode(&answer)
+	write.Finish(ctx, answer.After)
+	out.CheckpointID, out.Changed = write.Point.ID, write.Point.Summary
+	for _, loss := range write.Point.Losses {
+		out.note(loss)
+	}
 }

@@ -89,6 +89,18 @@ func (t Table[T]) All(prefix string) ([]T, error) {
 	return records, err
 }
 
+// Sizes returns every key, with the size of its record.
+func (t Table[T]) Sizes() (map[string]int, error) {
+	sizes := map[string]int{}
+	err := t.view(func(bucket *bbolt.Bucket) error {
+		return bucket.ForEach(func(key, data []byte) error {
+			sizes[string(key)] = len(data)
+			return nil
+		})
+	})
+	return sizes, err
+}
+
 // Put stores a record.
 func (t Table[T]) Put(key string, record T) error {
 	data, err := t.encode(record)

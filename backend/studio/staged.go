@@ -43,9 +43,13 @@ func (l *Link) Unstage(ctx context.Context, studio place.Studio, staged Call, pa
 		}
 		take(reply.Page)
 	}
+	l.release(ctx, studio, staged)
+}
+
+func (l *Link) release(ctx context.Context, studio place.Studio, staged Call) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseLimit)
 	defer cancel()
-	call.Args = luau.Args{"nonce": staged.Nonce}
+	call := Call{Program: unstageProgram, DataModel: staged.DataModel, Args: luau.Args{"nonce": staged.Nonce}}
 	// Pages that cannot be removed now expire by themselves.
 	_, _ = l.execute(ctx, studio.StudioID, luau.Guard{}, call)
 }

@@ -20,14 +20,12 @@ local function folderFor(nonce: string): Instance?
 	return if permitted then folder else nil
 end
 
-local function keepInInstances(nonce: string, pages: { string })
-	local folder = Instance.new("Folder")
+local function keepInInstance(nonce: string, number: number, page: string)
+	local folder = folderFor(nonce) or Instance.new("Folder")
+	local holder = Instance.new("StringValue")
+	holder.Name, holder.Archivable, holder.Value = tostring(number), false, page
 	folder.Name, folder.Archivable = nameFor(nonce), false
-	for number, page in pages do
-		local holder = Instance.new("StringValue")
-		holder.Name, holder.Archivable, holder.Value = tostring(number), false, page
-		holder.Parent = folder
-	end
+	holder.Parent = folder
 	folder.Parent = game:GetService("PluginGuiService")
 end
 
@@ -41,20 +39,31 @@ function Stage.release(nonce: string)
 	end
 end
 
+-- Keeps one of so many pages, and says whether Studio offers anywhere to keep it.
+function Stage.put(nonce: string, number: number, page: string, pages: number): boolean
+	if shared then
+		shared[nameFor(nonce)] = shared[nameFor(nonce)] or {}
+		shared[nameFor(nonce)][number] = page
+	elseif not pcall(keepInInstance, nonce, number, page) then
+		return false
+	end
+	if number == 1 then
+		task.delay(LIFETIME + LIFETIME_PER_PAGE * pages, Stage.release, nonce)
+	end
+	return true
+end
+
 -- Returns how many pages were kept, which is 0 when Studio offers nowhere to keep them.
 function Stage.keep(nonce: string, rest: Page.Stream, room: number): number
 	local pages = {}
 	while not Page.ended(rest) do
 		table.insert(pages, Page.take(rest, room))
 	end
-	if #pages == 0 then
-		return 0
-	elseif shared then
-		shared[nameFor(nonce)] = pages
-	elseif not pcall(keepInInstances, nonce, pages) then
-		return 0
+	for number, page in pages do
+		if not Stage.put(nonce, number, page, #pages) then
+			return 0
+		end
 	end
-	task.delay(LIFETIME + LIFETIME_PER_PAGE * #pages, Stage.release, nonce)
 	return #pages
 end
 

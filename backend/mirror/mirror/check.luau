@@ -3,28 +3,24 @@
 -- the steps after it, with a page of the buckets that differ: number, size, then one line for each script.
 -- Any room left holds those buckets' facts and sources, which after a small change is all that the hub lacks.
 
-local Codec = require("@core/codec")
 local Page = require("@core/page")
 local Scripts = require("@mirror/scripts")
 local pace = require("@core/pace")
 
 -- from and offset say where the previous page ended. leftOut holds routes that keep changing.
-type Check = { digest: string, leftOut: { [string]: boolean }, from: number, offset: number }
+type Check = { digest: string, leftOut: { [string]: boolean }, from: number, offset: number, factsOnly: boolean? }
 type Pieces = () -> string?
 
 local DIGITS = 12
 local EMPTY = string.rep("0", DIGITS)
-
-local factHashes: { [string]: string } = {}
 
 local function list(bucket: { Scripts.Found }, leftOut: { [string]: boolean }): string
 	local lines = {}
 	for _, found in bucket do
 		if not leftOut[found.route] then
 			local source, facts = Scripts.source(found.script), Scripts.facts(found.script)
-			factHashes[facts] = factHashes[facts] or Codec.hash(facts)
-			local content = if source then `{Codec.hash(source)}\t{#source}` else "\t0"
-			table.insert(lines, `{found.route}\t{content}\t{factHashes[facts]}\n`)
+			local content = if source then `{Scripts.hash(source)}\t{#source}` else "\t0"
+			table.insert(lines, `{found.route}\t{content}\t{Scripts.hash(facts)}\n`)
 			pace()
 		end
 	end
@@ -39,7 +35,7 @@ local function differingListings(check: Check, differing: { Scripts.Found }): Pi
 			local number = (check.from + visited) % Scripts.BUCKETS
 			local bucket = buckets[number] or {}
 			local listing = list(bucket, check.leftOut)
-			local hash = if listing == "" then EMPTY else string.sub(Codec.hash(listing), 1, DIGITS)
+			local hash = if listing == "" then EMPTY else string.sub(Scripts.hash(listing), 1, DIGITS)
 			visited += 1
 			if hash ~= string.sub(check.digest, number * DIGITS + 1, (number + 1) * DIGITS) then
 				table.move(bucket, 1, #bucket, #differing + 1, differing)
@@ -51,7 +47,7 @@ local function differingListings(check: Check, differing: { Scripts.Found }): Pi
 	end
 end
 
-local function contentOf(scripts: { Scripts.Found }): Pieces
+local function contentOf(scripts: { Scripts.Found }, factsOnly: boolean?): Pieces
 	table.sort(scripts, function(a: Scripts.Found, b: Scripts.Found): boolean
 		return a.route < b.route
 	end)
@@ -64,7 +60,7 @@ local function contentOf(scripts: { Scripts.Found }): Pieces
 		local source, facts = Scripts.source(scripts[sent].script) or "", Scripts.facts(scripts[sent].script)
 		local items = if factsSent[facts] then "" else string.pack("<i4s4", Scripts.BUCKETS, facts)
 		factsSent[facts] = true
-		return items .. string.pack("<i4s4", Scripts.BUCKETS, source)
+		return if factsOnly then items else items .. string.pack("<i4s4", Scripts.BUCKETS, source)
 	end
 end
 
@@ -74,7 +70,7 @@ return function(args: { mirror: Check }, call: { room: number }): { status: stri
 	local stream = Page.stream(function(): string?
 		local listing = listings()
 		if not listing and not contents then
-			contents = contentOf(differing)
+			contents = contentOf(differing, args.mirror.factsOnly)
 		end
 		return listing or contents()
 	end)

@@ -1,6 +1,7 @@
 --!strict
 -- Finds the scripts that are saved with a place, and reads them.
 
+local Codec = require("@core/codec")
 local Route = require("@mirror/route")
 local Values = require("@core/values")
 local pace = require("@core/pace")
@@ -22,7 +23,7 @@ local NOT_SAVED = {
 	StreamingService = true,
 }
 
-local Scripts = { BUCKETS = BUCKETS, NOT_SAVED = NOT_SAVED, editorWithheld = false }
+local Scripts = { BUCKETS = BUCKETS, NOT_SAVED = NOT_SAVED, editorWithheld = false, walked = {} :: { Instance } }
 
 local function locate(instance: Instance, known: { [Instance]: Located | false }): Located | false
 	if known[instance] == nil then
@@ -53,10 +54,13 @@ end
 -- Groups the scripts by a hash of their route, so that one change alters one small bucket.
 function Scripts.byBucket(): { [number]: { Found } }
 	local buckets = {}
+	Scripts.walked = {}
 	local known: { [Instance]: Located | false } = { [game] = { route = "", hash = 0 } }
 	for _, top in game:GetChildren() do
 		local readable, instances = pcall(savedUnder, top)
-		for i, instance in if readable then instances else {} do
+		instances = if readable then instances else {}
+		table.move(instances, 1, #instances, #Scripts.walked + 1, Scripts.walked)
+		for i, instance in instances do
 			local located = instance:IsA("LuaSourceContainer") and locate(instance, known)
 			if located then
 				local bucket = located.hash % BUCKETS
@@ -89,6 +93,14 @@ function Scripts.source(script: Instance): string?
 	return if readable then source else nil
 end
 
+local hashes: { [string]: string } = {}
+
+-- A write's call checks the place twice, and most texts are the same both times.
+function Scripts.hash(text: string): string
+	hashes[text] = hashes[text] or Codec.hash(text)
+	return hashes[text]
+end
+
 local lineages: { [Instance]: string } = {}
 
 local function lineage(parent: Instance?): string
@@ -100,6 +112,11 @@ local function lineage(parent: Instance?): string
 		lineages[parent] = `{above}{if above == "" then "" else ","}"{parent.ClassName}"`
 	end
 	return lineages[parent]
+end
+
+-- Call this after changing the tree.
+function Scripts.forget()
+	table.clear(lineages)
 end
 
 -- All that is kept of a script besides its source, as JSON. It is built by hand because every check needs it.

@@ -2,6 +2,7 @@
 -- The step that runs the user's code, once, and sends back everything that came of it.
 -- The pages hold the result's text, and then the prints and the types as JSON.
 
+local After = require("@mirror/after")
 local Page = require("@core/page")
 local Stage = require("@core/stage")
 local Values = require("@core/values")
@@ -61,23 +62,26 @@ local function attempt(code: (...any) -> ...any, console: newConsole.Console): O
 	return { ok = ok and described, text = text, line = line, types = types }
 end
 
-local function reply(outcome: Outcome, console: newConsole.Console, call: Call): Reply
+local function reply(outcome: Outcome, console: newConsole.Console, call: Call, after: After.After?): Reply
 	local rest = Values.encode({ types = outcome.types, output = console.lines, dropped = console.dropped })
 	local stream = Page.streamOf(outcome.text .. rest)
-	local page = Page.take(stream, call.room)
+	local taken = if after then #Values.encode(after) * 4 // 3 else 0
+	local page = Page.take(stream, math.max(call.room - taken, call.room // 2))
 	local staged = Stage.keep(call.nonce, stream, call.room)
-	return { value = { ok = outcome.ok, line = outcome.line, bytes = #outcome.text, staged = staged }, page = page }
+	local value = { ok = outcome.ok, line = outcome.line, bytes = #outcome.text, staged = staged, after = after }
+	return { value = value, page = page }
 end
 
-local function run(code: (...any) -> ...any, call: Call): Reply
+local function run(code: (...any) -> ...any, mirror: any, call: Call): Reply
 	local console = newConsole()
-	return reply(attempt(code, console), console, call)
+	local outcome = attempt(code, console)
+	return reply(outcome, console, call, mirror and After.everything(mirror, call.room // 4))
 end
 
-return function(args: { code: string? }, call: Call): Reply | (any) -> Reply
+return function(args: { code: string?, mirror: any }, call: Call): Reply | (any) -> Reply
 	if not args.code then
 		return function(spliced: any): Reply
-			return run(spliced, call)
+			return run(spliced, args.mirror, call)
 		end
 	end
 	local offered, code, syntaxError = pcall(loadstring, PROLOGUE .. args.code, "=code")
@@ -88,5 +92,5 @@ return function(args: { code: string? }, call: Call): Reply | (any) -> Reply
 		refusal.status = "syntaxError"
 		return refusal
 	end
-	return run(code, call)
+	return run(code, args.mirror, call)
 end

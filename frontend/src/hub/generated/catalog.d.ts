@@ -3,6 +3,7 @@
 declare namespace Hub {
   interface Operations {
     clients_cancel: { input: Record<string, never>; output: Record<string, never> };
+    history_diff: { input: Hub.restore.StepInput; output: Hub.catalog.Diff };
     key_remove: { input: Record<string, never>; output: Record<string, never> };
     projects_diff: { input: Hub.rojosync.DiffInput; output: Hub.catalog.Diff };
     roblox_call_tool: { input: Hub.catalog.ToolCall; output: Record<string, never> };

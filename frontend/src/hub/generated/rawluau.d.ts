@@ -29,6 +29,7 @@ declare namespace Hub.rawluau {
     note?: string;
     studioName: string;
     checkpointId?: string;
+    changed?: string;
     errorLine?: number;
     bytes: number;
     chunks: number;
