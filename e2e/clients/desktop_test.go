@@ -1,6 +1,7 @@
 package clients_test
 
 import (
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -115,5 +116,46 @@ func TestOneClickInTheRealWindowRegisters(t *testing.T) {
 	window.Screenshot("clients-window")
 	if entry := read(t, cursor); !strings.Contains(entry, `"mcp"`) || strings.Contains(entry, "studio-sidecar-window") {
 		t.Fatalf("the entry does not start the light build: %s", entry)
+	}
+}
+
+func TestTheOriginalsKeyMovesToTheRealKeychain(t *testing.T) {
+	w := harness.New(t, "")
+	gui.StartDesktop(t, w)
+	useOriginal := func(key string) string {
+		return write(t, cursorFile(w), `{"mcpServers": {"studio-sidecar": {
+			"command": "npx", "args": ["-y", "@gjlmotea/studio-sidecar-mcp"], "env": {"ROBLOX_API_KEY": "`+key+`"}}}}`)
+	}
+	const first, second = "secret-one-0123456789", "secret-two-0123456789"
+	cursor := useOriginal(first)
+	said := w.MustCLI("clients", "add", "cursor")
+	useOriginal(first)
+	said += w.MustCLI("clients", "add", "cursor")
+
+	useOriginal(second)
+	conflict := w.CLI("clients", "add", "cursor", "--yes")
+	expect(t, conflict.Stderr, "different API key", "--key replace")
+	expect(t, read(t, cursor), second)
+	page := gui.OpenPage(w, "clients")
+	page.Click("Repair Cursor")
+	page.See("different API key")
+	page.Check("clients-key")
+	page.Click("Use the old entry’s key")
+	page.See("The API key is out of the file")
+
+	// The same key is no conflict, which shows that it is the stored one now.
+	useOriginal(second)
+	said += conflict.Stdout + w.MustCLI("clients", "add", "cursor")
+	hub := w.StartHub()
+	w.MustCLI("quit")
+	<-hub.Exited
+	err := filepath.WalkDir(w.Home, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.Contains(said+read(t, path), "secret-") {
+			t.Errorf("a key is in the output or in %s", path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
