@@ -68,9 +68,11 @@ func Serve(ctx context.Context, list ToolList, options hubclient.Options) error 
 func (s *server) announce(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if list, listing := request.(*mcp.ListToolsRequest); listing {
+			// The handler writes to the request, so read it first.
+			info, capabilities := list.ClientInfo(), list.ClientCapabilities()
 			go func() {
 				if _, running := hubclient.Running(s.options.Dir); running {
-					_, _ = s.hub(list.ClientInfo(), list.ClientCapabilities()).Connect(context.WithoutCancel(ctx))
+					_, _ = s.hub(info, capabilities).Connect(context.WithoutCancel(ctx))
 				}
 			}()
 		}
