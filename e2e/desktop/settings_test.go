@@ -48,6 +48,7 @@ func TestSettingsScreen(t *testing.T) {
 	<-hub.Exited
 	page.See("Sidecar is not running")
 	page.Check("hub-gone")
-	w.MustCLI("config", "set", "tools.roblox_get_status", "ask")
+	// This one tightens: a looser rule would wait for a card if the page reconnected first.
+	w.MustCLI("config", "set", "tools.roblox_place_guard", "ask")
 	page.See("Always asks")
 }

@@ -46,7 +46,8 @@ var build = sync.OnceValues(func() (Binaries, error) {
 	// Races in the hub are only found if the hub itself is built to look for them.
 	flavour, cgo, flags := "plain", "CGO_ENABLED=0", []string{"build"}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flavour, cgo, flags = "race", "CGO_ENABLED=1", []string{"build", "-race"}
+		// The tray library reads and writes its own menu counter under different locks, which would fail every tray test.
+		flavour, cgo, flags = "race", "CGO_ENABLED=1", []string{"build", "-race", "-gcflags=fyne.io/systray=-race=false"}
 	}
 	dir := filepath.Join(Root(), "build", "cache", flavour)
 	if err := os.MkdirAll(dir, 0o755); err != nil {

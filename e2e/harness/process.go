@@ -96,7 +96,13 @@ func (w *World) Run(command *exec.Cmd) Result {
 	w.T.Helper()
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
-	err := command.Run()
+	Check(w.T, command.Start())
+	// A command that waits for an approval would otherwise hold up every test in the package.
+	deadline := time.AfterFunc(2*Patience, func() { _ = command.Process.Kill() })
+	err := command.Wait()
+	if !deadline.Stop() {
+		w.T.Fatalf("%q never ended:\n%s%s", command.Args, stdout.String(), stderr.String())
+	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		w.T.Fatalf("running %s: %v", command.Path, err)
 	}
