@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
 	"studio-sidecar/app/icon"
 	"studio-sidecar/e2e/harness"
@@ -24,9 +23,7 @@ type simulation struct {
 func simulate(t harness.T) simulation {
 	w := harness.New(t, "")
 	w.Studio(gamePlaceID, "--game", "demo", "--name", "Demo game")
-	cloud := w.Start(w.Command(w.Binaries.Simulator, "cloud"))
-	harness.Eventually(t, "Open Cloud prints its address", func() bool { return strings.HasSuffix(cloud.Stdout.String(), "\n") })
-	w.Setenv("STUDIO_SIDECAR_CLOUD_URL", strings.TrimSpace(cloud.Stdout.String()))
+	w.StartCloud()
 
 	picture := filepath.Join(w.Home, "art", "badge.png")
 	harness.Check(t, os.Mkdir(filepath.Dir(picture), 0o700))
