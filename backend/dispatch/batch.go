@@ -6,6 +6,8 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/results"
+	"studio-sidecar/backend/wire"
 )
 
 // BatchTool runs several calls in one step.
@@ -28,6 +30,8 @@ type BatchResult struct {
 
 // BatchOutput has a result for each call that was made.
 type BatchOutput struct {
+	// SavedTo is a copy for roblox_read_result, when the results are longer than clients pass on.
+	SavedTo string        `json:"savedTo,omitempty"`
 	OK      bool          `json:"ok"`
 	Skipped int           `json:"skipped"`
 	Note    string        `json:"note"`
@@ -74,7 +78,16 @@ func planBatch(_ context.Context, call *catalog.Call, in BatchInput) (plan catal
 	}
 	// The batch does nothing itself: each call is judged when its turn comes.
 	plan.Effect, plan.Preview.Summary = catalog.Read, fmt.Sprintf("Make a batch of %d calls", len(steps))
-	plan.Run = func(ctx context.Context) (BatchOutput, error) { return runBatch(ctx, steps), nil }
+	plan.Run = func(ctx context.Context) (BatchOutput, error) {
+		out := runBatch(ctx, steps)
+		if encoded, err := wire.Encode(out); err == nil && len(encoded) > results.PageSize {
+			// The calls have run, so their results matter more than the copy.
+			if path, err := batch.Results.Save(call.ID+".json", encoded); err == nil {
+				out.SavedTo, out.Note = path, out.Note+" If this reply is cut, read savedTo with roblox_read_result."
+			}
+		}
+		return out, nil
+	}
 	return plan, nil
 }
 

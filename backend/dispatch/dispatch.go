@@ -11,6 +11,7 @@ import (
 	"studio-sidecar/backend/connections"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/place"
+	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/wire"
 )
 
@@ -36,6 +37,7 @@ type Dispatcher struct {
 	Bind     func(catalog.Caller) catalog.Caller
 	Gate     *gate.Gate
 	Activity *activity.Log
+	Results  *results.Service
 
 	jobs jobs
 }

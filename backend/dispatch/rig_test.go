@@ -3,6 +3,7 @@ package dispatch_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"sync"
 	"testing"
@@ -18,7 +19,6 @@ import (
 	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/store"
-	"studio-sidecar/backend/tools"
 	"studio-sidecar/backend/wire"
 )
 
@@ -26,6 +26,7 @@ import (
 type rig struct {
 	*dispatch.Dispatcher
 	t        *testing.T
+	all      catalog.Catalog
 	settings *settings.Service
 	registry *connections.Registry
 	window   connections.Connection
@@ -50,23 +51,24 @@ func withRig(t *testing.T, test func(*rig)) {
 		dir, bus := statedir.Dir(t.TempDir()), &events.Bus{}
 		db, err := store.Open(dir.Path("state.db"))
 		must(t, err)
-		defer db.Close()
 		log, err := activity.Open(dir, bus)
 		must(t, err)
-		defer log.Close()
+		t.Cleanup(func() {
+			// Calls that still wait end as their clients leave, and are recorded.
+			synctest.Wait()
+			must(t, errors.Join(log.Close(), db.Close()))
+		})
 		r := &rig{t: t, registry: connections.NewRegistry(bus), release: make(chan struct{})}
 		r.settings, err = settings.Open(db, bus)
 		must(t, err)
-		all := &tools.Service{}
 		r.Dispatcher = &dispatch.Dispatcher{
-			Tools: all, Resolver: r, Gate: gate.New(db, r.settings, r.registry, bus), Activity: log,
+			Tools: r, Resolver: r, Gate: gate.New(db, r.settings, r.registry, bus), Activity: log,
 			Bind: func(caller catalog.Caller) catalog.Caller { return caller },
 		}
-		all.Own = catalog.Collect(r, r.Dispatcher, r.Gate, r.settings)
+		r.all = catalog.Collect(r, r.Dispatcher, r.Gate, r.settings)
 		go r.Gate.Run(t.Context())
 		r.window, _ = r.connect(catalog.Caller{Client: "window", Face: catalog.FaceWindow})
 		test(r)
-		synctest.Wait()
 	})
 }
 
@@ -75,6 +77,13 @@ func must(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func (r *rig) Ours(name string) (catalog.Operation, bool) { return r.all.Find(name) }
+
+func (r *rig) Find(_ context.Context, name string) (catalog.Operation, bool, error) {
+	op, found := r.Ours(name)
+	return op, found, nil
 }
 
 func (r *rig) Resolve(_ context.Context, _ catalog.Caller, target place.Target, _ bool) (place.Studio, error) {

@@ -96,7 +96,7 @@ func (s *Service) Operations() []catalog.Operation {
 		catalog.Define(catalog.About{
 			Name: "roblox_doctor", Title: "Diagnose the connection", Reach: catalog.Listed, Effect: catalog.Read,
 			Description: "Find out why Studio or uploads do not work. Gives each problem's cause and fix, to pass on to the person.",
-			Keywords:    "troubleshoot health check broken disconnected",
+			Keywords:    "troubleshoot health check broken disconnected why",
 		}, diagnose(true)),
 		catalog.Define(catalog.About{Name: "doctor_glance", Title: "Diagnose without disturbing Studio", Effect: catalog.Read}, diagnose(false)),
 		catalog.Define(catalog.About{Name: "doctor_report", Title: "Write a report to share", Effect: catalog.Read}, s.report),

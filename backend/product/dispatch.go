@@ -1,6 +1,7 @@
 package product
 
 import (
+	"studio-sidecar/backend/builtin"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/notes"
@@ -10,13 +11,20 @@ import (
 )
 
 // openDispatch comes last, because it collects every service's operations.
-func (p *Product) openDispatch() {
+func (p *Product) openDispatch() error {
+	studioTools, err := builtin.Open(builtin.Options{
+		DB: p.db, Bus: p.Bus, Settings: p.Settings, Mirror: p.Mirror, History: p.History, Projects: p.Projects, Leases: p.Leases,
+	})
+	if err != nil {
+		return err
+	}
 	p.Skills = &skills.Service{State: p.dir}
 	p.Notes = &notes.Service{Gate: p.Gate, Connections: p.Connections, Bus: p.Bus, Table: store.NewTable[notes.Note](p.db, "notes")}
 	p.Link.Notes = p.Notes.Untold
-	p.Tools = &tools.Service{Gate: p.Gate}
-	p.Dispatcher = &dispatch.Dispatcher{Tools: p.Tools, Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity}
+	p.Tools = &tools.Service{Studio: studioTools, Gate: p.Gate}
+	p.Dispatcher = &dispatch.Dispatcher{Tools: p.Tools, Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity, Results: p.Results}
 	p.Tools.Own = catalog.Collect(p.list()...)
 	p.Gate.OpenStudios = p.Link.List
 	p.Settings.IsTool = p.Tools.IsTool
+	return nil
 }

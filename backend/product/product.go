@@ -47,7 +47,9 @@ func Open(dir statedir.Dir) (_ *Product, err error) {
 	if err := p.openServices(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	p.openDispatch()
+	if err := p.openDispatch(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
 	return p, nil
 }
 

@@ -18,6 +18,8 @@ const (
 )
 
 const (
+	// wholeNameGain is for a query that holds every word of a name, as "save the place" does.
+	wholeNameGain = 1.3
 	// studioShare puts ours first where both do the job: they are whole, and can be undone.
 	studioShare = 0.75
 	// weakShare leaves out what matches far less well than the best.
@@ -39,6 +41,9 @@ func rank(ops catalog.Catalog, query string, isOwn func(catalog.Operation) bool)
 	for i, op := range ops {
 		for _, word := range wanted {
 			scores[op.Name] += weights[i][word] * math.Log(1+float64(len(ops))/(1+toolsWith[word]))
+		}
+		if named := words(op.Name); len(named) > 1 && !slices.ContainsFunc(named, func(word string) bool { return !slices.Contains(wanted, word) }) {
+			scores[op.Name] *= wholeNameGain
 		}
 		if !isOwn(op) {
 			scores[op.Name] *= studioShare
@@ -78,7 +83,7 @@ func weigh(op catalog.Operation) map[string]float64 {
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-const fillers = " a about all an and any are as at be by can do does for from how i if in into is it its me my of on or please " +
+const fillers = " a about all an and any are as at be by can do does for from how i if in into is it its me my not of on or please " +
 	"roblox s should so some that the their them this to want was we what when which with you your "
 
 // words returns the stems of the words that carry meaning.
@@ -94,7 +99,7 @@ func words(text string) (stems []string) {
 // stem makes "saves", "saved" and "saving" one word.
 func stem(word string) string {
 	const shortest = 3
-	for _, ending := range []string{"ies", "ing", "ed", "es", "s", "e", "y"} {
+	for _, ending := range []string{"ions", "ion", "ies", "ing", "ed", "es", "s", "e", "y"} {
 		if root, found := strings.CutSuffix(word, ending); found && len(root) >= shortest && !strings.HasSuffix(word, "ss") {
 			word = root
 			break

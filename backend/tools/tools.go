@@ -40,7 +40,7 @@ func (s *Service) Ours(name string) (catalog.Operation, bool) { return s.Own.Fin
 
 // Find returns the operation with this name. Ours win over Studio's.
 func (s *Service) Find(ctx context.Context, name string) (catalog.Operation, bool, error) {
-	if op, found := s.Own.Find(name); found || s.Studio == nil {
+	if op, found := s.Own.Find(name); found {
 		return op, found, nil
 	}
 	return s.Studio.Find(ctx, name)
@@ -49,7 +49,7 @@ func (s *Service) Find(ctx context.Context, name string) (catalog.Operation, boo
 // IsTool tells a tool's name from a misspelling.
 func (s *Service) IsTool(name string) bool {
 	op, found := s.Own.Find(name)
-	return op.IsTool() || (!found && s.Studio != nil && s.Studio.Expects(name))
+	return op.IsTool() || (!found && s.Studio.Expects(name))
 }
 
 // Tool describes one tool in full.
@@ -91,11 +91,7 @@ func (s *Service) Operations() []catalog.Operation {
 }
 
 func (s *Service) all(ctx context.Context) catalog.Catalog {
-	all := s.Own.Tools()
-	if s.Studio != nil {
-		all = append(all, slices.DeleteFunc(slices.Clone(s.Studio.Current(ctx)), s.isOwn)...)
-	}
-	return all
+	return append(s.Own.Tools(), slices.DeleteFunc(slices.Clone(s.Studio.Current(ctx)), s.isOwn)...)
 }
 
 func (s *Service) isOwn(op catalog.Operation) bool {

@@ -13,6 +13,7 @@ declare namespace Hub.dispatch {
   }
 
   interface BatchOutput {
+    savedTo?: string;
     ok: boolean;
     skipped: number;
     note: string;
