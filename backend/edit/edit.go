@@ -8,12 +8,14 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/change"
+	"studio-sidecar/backend/files"
 	"studio-sidecar/backend/history"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/paths"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/results"
+	"studio-sidecar/backend/rojosync"
 )
 
 // Input is edits to scripts.
@@ -36,6 +38,8 @@ type Script struct {
 // Result is what became of one script.
 type Result struct {
 	Path string `json:"path"`
+	// File is where the edit was made, for a script that Rojo owns.
+	File string `json:"file,omitempty"`
 	// Status is created, wrote or unchanged.
 	Status string `json:"status"`
 	// Hash is of the text that was read back.
@@ -49,11 +53,16 @@ type Output struct {
 	// CheckpointID is absent when nothing changed.
 	CheckpointID string   `json:"checkpointId,omitempty"`
 	Notes        []string `json:"notes,omitempty"`
-	Scripts      []Result `json:"scripts"`
+	// Sync says whether edits to files have reached Studio.
+	Sync    *rojosync.Proof `json:"sync,omitempty"`
+	Scripts []Result        `json:"scripts"`
 }
 
 // Service offers roblox_edit_scripts.
-type Service struct{ History *history.History }
+type Service struct {
+	History *history.History
+	Files   *files.Service
+}
 
 // Operations implements catalog.Service.
 func (s *Service) Operations() []catalog.Operation {
@@ -70,7 +79,15 @@ func (s *Service) plan(ctx context.Context, call *catalog.Call, in Input) (plann
 	if err != nil {
 		return planned, err
 	}
-	rewrites, err := s.rewriteAll(paths.NewIndex(checked.State), in.Scripts)
+	index := paths.NewIndex(checked.State)
+	onDisk, err := s.fileEdits(call, index, in.Scripts)
+	if err != nil {
+		return planned, err
+	}
+	if onDisk != nil {
+		return s.planOnDisk(ctx, call, in, onDisk)
+	}
+	rewrites, err := s.rewriteAll(index, in.Scripts)
 	if err != nil {
 		return planned, err
 	}

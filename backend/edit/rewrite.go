@@ -31,11 +31,13 @@ type rewrite struct {
 	route     mirror.Route
 	parent    paths.Path
 	className string
+	// onDisk says that before is the text of a file.
+	onDisk bool
 }
 
 func (r rewrite) status() string {
 	switch {
-	case r.route == "":
+	case r.route == "" && !r.onDisk:
 		return statusCreated
 	case r.before == r.after:
 		return statusUnchanged

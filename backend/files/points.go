@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/fileswap"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/store"
@@ -32,16 +33,18 @@ type Summary struct {
 	Client string    `json:"client"`
 	Tool   string    `json:"tool"`
 	Label  string    `json:"label"`
+	// Undone is set by List.
+	Undone bool `json:"undone,omitempty"`
 }
 
 // Point is the restore point of one transaction.
 type Point struct {
 	Summary
 	Project string `json:"project"`
-	// PlaceKey is set when the call named a place.
-	PlaceKey string      `json:"placeKey,omitempty"`
-	Files    []PointFile `json:"files"`
-	Bytes    int         `json:"bytes"`
+	// Undoes is the point that this transaction took back.
+	Undoes string      `json:"undoes,omitempty"`
+	Files  []PointFile `json:"files"`
+	Bytes  int         `json:"bytes"`
 	// Pending is set until the transaction is known to have been applied.
 	Pending bool `json:"pending,omitempty"`
 }
@@ -82,11 +85,8 @@ func sumAt(dir, path string) string {
 }
 
 func (p *Points) begin(id string, t *Transaction, changes []*change) (Point, error) {
-	point := Point{Project: t.project.Dir, Pending: true}
+	point := Point{Project: t.project.Dir, Undoes: t.undoes, Pending: true}
 	point.Summary = Summary{ID: id, Time: time.Now(), Client: t.call.Caller.Client, Tool: t.call.Tool, Label: t.label}
-	if t.call.Studio.StudioID != "" {
-		point.PlaceKey = t.call.Studio.Key()
-	}
 	err := p.db.Update(func(tx store.Tx) (err error) {
 		for _, c := range changes {
 			file := PointFile{Path: c.path, Before: c.before.sum(), After: c.after.sum()}
@@ -148,7 +148,24 @@ func (p *Points) List(dir string) ([]Point, error) {
 	all, err := p.points.All("")
 	all = slices.DeleteFunc(all, func(point Point) bool { return point.Pending || dir != "" && point.Project != dir })
 	slices.SortFunc(all, func(a, b Point) int { return b.Time.Compare(a.Time) })
+	undone := map[string]bool{}
+	for i, point := range all {
+		all[i].Undone = undone[point.ID]
+		undone[point.Undoes] = undone[point.Undoes] || !all[i].Undone
+	}
 	return all, err
+}
+
+// Remove drops a point.
+func (p *Points) Remove(point Point) error {
+	return p.db.Update(func(tx store.Tx) error { return p.remove(tx, point) })
+}
+
+// Diff returns one of a point's files, before and after.
+func (p *Points) Diff(point Point, file PointFile) (catalog.Diff, error) {
+	before, beforeErr := p.read(point, file.Before, 0)
+	after, afterErr := p.read(point, file.After, 0)
+	return catalog.Diff{Path: file.Path, Before: before.text(), After: after.text()}, errors.Join(beforeErr, afterErr)
 }
 
 // Get returns one point.

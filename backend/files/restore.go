@@ -6,6 +6,7 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/project"
 	"studio-sidecar/backend/projects"
 )
 
@@ -16,17 +17,24 @@ type RestoreInput struct {
 	DryRun bool   `json:"dryRun,omitempty"`
 }
 
-// PlanRestore plans the transaction that puts a point's files back, byte for byte. It makes a point of its own.
-func (s *Service) PlanRestore(_ context.Context, call *catalog.Call, in RestoreInput) (plan catalog.Plan[Output], err error) {
-	point, err := s.Points.Get(in.ID)
+// Find returns a point and its project, if the caller reaches that.
+func (s *Service) Find(call *catalog.Call, id string) (Point, *project.Project, error) {
+	point, err := s.Points.Get(id)
 	if err != nil {
-		return plan, err
+		return point, nil, err
 	}
 	p, err := s.Projects.Of(call, projects.Ref{Project: point.Project})
+	return point, p, err
+}
+
+// PlanRestore plans the transaction that puts a point's files back, byte for byte. It makes a point of its own.
+func (s *Service) PlanRestore(_ context.Context, call *catalog.Call, in RestoreInput) (plan catalog.Plan[Output], err error) {
+	point, p, err := s.Find(call, in.ID)
 	if err != nil {
 		return plan, err
 	}
 	t := s.Begin(call, p, "Undo: "+point.Label)
+	t.undoes = point.ID
 	var changedSince []string
 	for _, file := range point.Files {
 		taken, err := t.take(file.Path)

@@ -72,6 +72,7 @@ type Transaction struct {
 	project  *project.Project
 	mappings []ownership.Mapping
 	label    string
+	undoes   string
 	changes  []*change
 	size     int64
 
@@ -235,6 +236,7 @@ func (t *Transaction) check(ctx context.Context, out *Output) {
 		return
 	}
 	inverse := t.service.Begin(t.call, t.project, "Roll back: "+t.label)
+	inverse.undoes = out.CheckpointID
 	for _, c := range t.effective() {
 		inverse.changes = append(inverse.changes, &change{path: c.path, before: c.after, after: c.before})
 	}

@@ -10,6 +10,7 @@ import (
 	"studio-sidecar/backend/history"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/projects"
 )
 
 const (
@@ -39,7 +40,10 @@ type Output struct {
 }
 
 // Service offers roblox_mutate.
-type Service struct{ History *history.History }
+type Service struct {
+	History  *history.History
+	Projects *projects.Service
+}
 
 // Operations implements catalog.Service.
 func (s *Service) Operations() []catalog.Operation {
@@ -63,6 +67,12 @@ func (s *Service) plan(ctx context.Context, call *catalog.Call, in Input) (plann
 	plan, err := s.History.Engine.Plan(ctx, call, batch)
 	if err != nil {
 		return planned, err
+	}
+	owners := s.Projects.Owners(call.Caller, call.Studio)
+	for _, step := range plan.Steps {
+		if err := owners.InStudio(step.Target(), step.Destination()); err != nil {
+			return planned, err
+		}
 	}
 	out := report(in, plan)
 	summary := "Make " + change.Count(len(plan.Steps), "change") + " to instances"

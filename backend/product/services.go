@@ -135,8 +135,10 @@ func (p *Product) openPlaces() (err error) {
 	if p.History, err = history.Open(p.dir, p.Bus, p.Mirror); err != nil {
 		return err
 	}
-	p.Edit, p.Mutate, p.Restore = &edit.Service{History: p.History}, &mutate.Service{History: p.History}, &restore.Service{History: p.History}
-	p.Luau = &rawluau.Service{Mirror: p.Mirror, History: p.History, Results: p.Results}
+	p.Edit = &edit.Service{History: p.History, Files: p.Files}
+	p.Mutate = &mutate.Service{History: p.History, Projects: p.Projects}
+	p.Restore = &restore.Service{History: p.History, Files: p.Files}
+	p.Luau = &rawluau.Service{Mirror: p.Mirror, History: p.History, Results: p.Results, Projects: p.Projects}
 	p.Extract = &extract.Service{Mirror: p.Mirror, Swapper: p.Swapper, State: p.dir}
 	return nil
 }

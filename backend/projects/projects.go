@@ -11,6 +11,7 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/events"
+	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/ownership"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -168,6 +169,14 @@ func (s *Service) Owners(caller catalog.Caller, studio place.Studio) ownership.P
 func (s *Service) Context(call *catalog.Call) (owners ownership.Place, inProject bool) {
 	owners = s.Owners(call.Caller, call.Studio)
 	return owners, len(owners) > 0 || call.Caller.Binding.Dir != ""
+}
+
+// Trespass says which of the scripts that a call has changed in Studio belong to a project, or is empty.
+func (s *Service) Trespass(call *catalog.Call, changed []mirror.Pair) string {
+	if len(changed) == 0 {
+		return ""
+	}
+	return s.Owners(call.Caller, call.Studio).Trespass(changed)
 }
 
 func (s *Service) claims(dir string, studio place.Studio) (claims ownership.Place) {

@@ -12,6 +12,7 @@ import (
 	"studio-sidecar/backend/mirror"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/projects"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/studio"
 )
@@ -37,9 +38,10 @@ type Input struct {
 
 // Service offers roblox_luau_safe.
 type Service struct {
-	Mirror  *mirror.Mirror
-	History *history.History
-	Results *results.Service
+	Mirror   *mirror.Mirror
+	History  *history.History
+	Results  *results.Service
+	Projects *projects.Service
 
 	// noLoadstring holds the ids of Studios that lack it in Edit, to spare them a call that finds out again.
 	noLoadstring sync.Map
@@ -101,6 +103,7 @@ func (s *Service) Run(ctx context.Context, call *catalog.Call, in Input) (Output
 	}
 	if in.DataModel == place.Edit {
 		record(ctx, write, reply, &out)
+		out.note(s.Projects.Trespass(call, write.Changed))
 	}
 	err = s.collect(ctx, call, request, reply, &out)
 	return out, err

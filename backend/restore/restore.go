@@ -5,8 +5,10 @@ import (
 	"context"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/files"
 	"studio-sidecar/backend/history"
 	"studio-sidecar/backend/place"
+	"studio-sidecar/backend/rojosync"
 )
 
 const (
@@ -36,7 +38,9 @@ type Output struct {
 	CheckpointID string    `json:"checkpointId,omitempty"`
 	Removed      string    `json:"removed,omitempty"`
 	Restored     *Restored `json:"restored,omitempty"`
-	Total        int       `json:"total,omitempty"`
+	// Sync says whether restored files have reached Studio.
+	Sync  *rojosync.Proof `json:"sync,omitempty"`
+	Total int             `json:"total,omitempty"`
 	// NextOffset is absent on the last page.
 	NextOffset  int     `json:"nextOffset,omitempty"`
 	Checkpoints []Entry `json:"checkpoints,omitzero"`
@@ -44,7 +48,10 @@ type Output struct {
 }
 
 // Service offers roblox_checkpoint, and the same history to the window and the tray.
-type Service struct{ History *history.History }
+type Service struct {
+	History *history.History
+	Files   *files.Service
+}
 
 // Operations implements catalog.Service.
 func (s *Service) Operations() []catalog.Operation {
@@ -66,7 +73,7 @@ func reading(out Output) catalog.Plan[Output] {
 func (s *Service) plan(ctx context.Context, call *catalog.Call, in Input) (catalog.Plan[Output], error) {
 	switch {
 	case in.Action == "list":
-		return reading(s.list(call.Studio.Key(), in.Offset)), nil
+		return reading(pageOf(s.entries(call), in.Offset)), nil
 	case in.Action == "create" && in.DryRun:
 		return reading(Output{DryRun: true}), nil
 	case in.Action == "create":
@@ -75,6 +82,10 @@ func (s *Service) plan(ctx context.Context, call *catalog.Call, in Input) (catal
 			point, err := s.History.Mark(ctx, call, in.Label)
 			return Output{CheckpointID: point.ID}, err
 		}}, nil
+	}
+	if id := s.fileID(call, in.ID); id != "" {
+		in.ID = id
+		return s.planFiles(ctx, call, in)
 	}
 	t, err := s.open(call.Studio.Key(), in.ID)
 	switch {
@@ -109,8 +120,7 @@ func (s *Service) showNow(ctx context.Context, call *catalog.Call, t timeline, o
 	return s.show(t, offset)
 }
 
-func (s *Service) list(placeKey string, offset int) Output {
-	entries := entriesOf(s.History.Points(placeKey))
+func pageOf(entries []Entry, offset int) Output {
 	start := min(max(offset, 0), len(entries))
 	end := min(start+pageSize, len(entries))
 	out := Output{Total: len(entries), Checkpoints: entries[start:end]}

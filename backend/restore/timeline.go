@@ -30,6 +30,9 @@ type Entry struct {
 	// Uncertain says that Studio never answered the write.
 	Uncertain bool   `json:"uncertain,omitempty"`
 	SavedCopy string `json:"savedCopy,omitempty"`
+
+	// open says that "last" may mean it.
+	open bool
 }
 
 func entriesOf(points []history.Point) []Entry {
@@ -38,6 +41,7 @@ func entriesOf(points []history.Point) []Entry {
 		entries[i] = Entry{
 			ID: p.ID, Time: p.Time, Client: p.Client, Tool: p.Tool, Label: p.Label, Summary: p.Summary, Manual: p.Manual,
 			Undoable: p.Undoable() && !undone[p.ID], Undone: undone[p.ID], Uncertain: p.Uncertain(), SavedCopy: p.SavedCopy,
+			open: isOpenStep(p, undone),
 		}
 	}
 	return entries

@@ -71,19 +71,22 @@ func compare(contents *mirror.Store, state *mirror.State, mapping ownership.Mapp
 	sites := sitesOf(mapping.Tree, state)
 	for _, key := range slices.Sorted(maps.Keys(sites)) {
 		here := sites[key]
-		if only != nil && !only[key] {
+		switch {
+		case only != nil && !only[key]:
 			continue
-		}
-		if len(here.onDisk) == 0 {
-			// What Rojo makes without a script file, such as a module from JSON, cannot be compared.
-			owner := ownership.Place{mapping}.Instance(here.names)
-			if owner.Node != nil && owner.Node.Class != "Folder" || only == nil && owner.Class == ownership.Studio {
-				continue
-			}
+		case len(here.onDisk) > 0:
+		case madeWithoutFile(mapping.Tree, here.names), only == nil && (ownership.Place{mapping}).Instance(here.names).Class == ownership.Studio:
+			continue
 		}
 		conflicts = append(conflicts, here.conflicts(contents, mapping)...)
 	}
 	return conflicts
+}
+
+// madeWithoutFile recognises what cannot be compared: a script in a model, or a module made from JSON.
+func madeWithoutFile(tree *rojo.Tree, names []string) bool {
+	nodes, depth := tree.Nearest(names)
+	return depth == len(names) && slices.ContainsFunc(nodes, func(node *rojo.Node) bool { return strings.HasSuffix(node.Class, "Script") })
 }
 
 func (s *site) conflicts(contents *mirror.Store, mapping ownership.Mapping) (conflicts []Conflict) {

@@ -110,6 +110,9 @@ func TestASyncIsNeverClaimedWithoutProof(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 	g.plugin(g.studio.Control)
+	g.plugin("")
+	g.write("src/shared/Kit.model.json", `{"className": "Model", "children": [{"className": "Script"}, {"className": "Script"}]}`)
+	g.studio.Luau(`local kit = Instance.new("Model", game.ReplicatedStorage.Shared) kit.Name = "Kit" Instance.new("Script", kit) Instance.new("Script", kit)`)
 	mentions(t, g.mustCLI("project", "conflicts"), "every script matches")
 
 	mentions(t, proofOf(writing("src/shared/Shop/init.meta.json", "{\n,")).Reason, "init.meta.json, line 2")

@@ -47,6 +47,7 @@ func TestProjectsScreen(t *testing.T) {
 
 	page.Click("Undo")
 	harness.Eventually(t, "the change is undone", func() bool { return f.read("notes.md") == absent })
+	page.See("Undone")
 	f.write("src/shared/Prices.meta.json", "{\n\n,")
 	page.See("Prices.meta.json, line 3")
 	page.Check("projects-broken")

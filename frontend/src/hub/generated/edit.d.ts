@@ -29,11 +29,13 @@ declare namespace Hub.edit {
     dryRun?: boolean;
     checkpointId?: string;
     notes?: string[];
+    sync?: Hub.rojosync.Proof;
     scripts: Hub.edit.Result[] | null;
   }
 
   interface Result {
     path: string;
+    file?: string;
     status: string;
     hash: string;
     diff?: string;

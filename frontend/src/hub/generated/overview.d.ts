@@ -15,6 +15,7 @@ declare namespace Hub.overview {
     client: string;
     tool: string;
     label: string;
+    undone?: boolean;
     fileCount: number;
   }
 

@@ -60,6 +60,7 @@ declare namespace Hub.restore {
     checkpointId?: string;
     removed?: string;
     restored?: Hub.restore.Restored;
+    sync?: Hub.rojosync.Proof;
     total?: number;
     nextOffset?: number;
     checkpoints?: Hub.restore.Entry[];

@@ -1,7 +1,7 @@
 import { History, MapPin, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
-import { Button, Card, Confirm, count, IconButton, Notice, Row, Rows } from "../../components";
+import { Badge, Button, Card, Confirm, count, IconButton, Notice, Row, Rows } from "../../components";
 import { useAction } from "../../hub/hooks";
 import { Checks, TrustNotice } from "./Checks";
 import { Conflicts } from "./Conflicts";
@@ -43,9 +43,13 @@ function ChangeRow({ change }: { change: Hub.overview.Change }): ReactNode {
   const undo = useAction("roblox_restore_files", { done: "The files are as they were" });
   return (
     <Row icon={History} title={change.label} detail={`${change.client}, ${count(change.fileCount, "file")}, ${when(change.time)}`}>
-      <Button small busy={undo.isPending} onClick={() => undo.mutate({ id: change.id })}>
-        Undo
-      </Button>
+      {change.undone ? (
+        <Badge tone="neutral">Undone</Badge>
+      ) : (
+        <Button small busy={undo.isPending} onClick={() => undo.mutate({ id: change.id })}>
+          Undo
+        </Button>
+      )}
     </Row>
   );
 }
