@@ -144,13 +144,17 @@ func (a *application) makeScript(ctx context.Context, step Step) error {
 	return err
 }
 
-// compact makes steps small to send: a new source is a patch against the old, and a run of sets names its instance once.
+// compact makes steps small to send: a new source is a patch against the old, a run of sets names its instance once,
+// and setting a property goes without saying.
 func (a *application) compact(steps []Step) ([]Op, error) {
 	ops := make([]Op, len(steps))
 	for i, step := range steps {
 		ops[i] = step.Op
 		if i > 0 && step.Kind == Set && steps[i-1].Kind == Set && step.At.Route == steps[i-1].At.Route {
 			ops[i].At = nil
+		}
+		if step.Aspect == Property {
+			ops[i].Kind, ops[i].Aspect = "", ""
 		}
 		if ops[i].Number = 0; step.Aspect != Source {
 			continue

@@ -64,7 +64,7 @@ type Ref struct {
 
 // Op is one operation. Stored ones are the inverses of a restore point.
 type Op struct {
-	Kind    Kind  `json:"kind"`
+	Kind    Kind  `json:"kind,omitempty"`
 	At      *Ref  `json:"at,omitempty"`
 	Parent  *Ref  `json:"parent,omitempty"`
 	Name    *Text `json:"name,omitempty"`

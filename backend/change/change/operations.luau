@@ -137,6 +137,7 @@ return function(ops: { Op }): { Failure }
 	local failures = {}
 	for index, op in ops do
 		Batch.op, Batch.index = op, index
+		op.kind, op.aspect = op.kind or "set", op.aspect or "property"
 		local ok, result: any = pcall(run[op.kind], op)
 		if ok and op.as then
 			Batch.handles[op.as] = result
