@@ -50,7 +50,7 @@ func (s *Service) whyNoneAttached(overview inventory.Overview, unattached []inve
 			WithFix("Quit that program, or move it to another port.")
 	case len(unattached) == 0 && !s.Link.Configured():
 		return Found(Info, "studio_closed", "Roblox Studio is not running.").WithFix("Open a place in Studio, or with roblox_open_place.")
-	case loggedUnauthorized(install.LogDir(), overview.BrokerPort, time.Now()):
+	case mayRun(overview) && loggedUnauthorized(install.LogDir(), overview.BrokerPort, time.Now()):
 		return Found(Error, "studio_unauthorized", "StudioMCP rejects Studio's token: Studio's log shows 401 Unauthorized.").
 			WithFix("Update Studio, then quit it and every AI client, and start Studio again. If that does not help, reset the broker, and see " +
 				"Roblox's advice at https://devforum.roblox.com/t/4960526.")
@@ -62,6 +62,12 @@ func (s *Service) whyNoneAttached(overview inventory.Overview, unattached []inve
 	default:
 		return Found(Info, "studio_closed", "No Studio is attached to StudioMCP: it is closed, or its MCP server is off.").WithFix(studio.AttachFix)
 	}
+}
+
+// mayRun reports whether a Studio could be running. Where its stub shows in the process list, so would it.
+func mayRun(overview inventory.Overview) bool {
+	visible := func(stub inventory.Stub) bool { return install.IsStub(stub.Process().Name) }
+	return len(overview.Studios) > 0 || !slices.ContainsFunc(overview.MCPProcesses, visible)
 }
 
 // leftoverBroker says what is suspicious about the broker, if anything is.

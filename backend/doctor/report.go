@@ -79,6 +79,6 @@ func anonymise(text, home string, names []string) string {
 		}
 	}
 	replace(`(?i)((?:key|token|secret|password|cookie)\\?["']?\s*[=:]\s*\\?["']?)[^\s"'\\]{8,}`, "${1}[secret]")
-	replace(`[A-Za-z0-9+_=-]{44,}`, "[secret]")
+	replace(`[A-Za-z0-9+/=]{100,}|[A-Za-z0-9+_=-]{44,}`, "[secret]")
 	return text
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// Studio tries again every three seconds, so a rejection that still holds is a fresh line near the end of its log.
-	freshFor = 30 * time.Second
+	freshFor = 15 * time.Second
 	tailSize = 256 << 10
 )
 

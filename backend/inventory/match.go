@@ -30,8 +30,8 @@ func (known pairs) learn(attached []place.Studio, running []studioProcess, compl
 	for _, testWindow := range []bool{false, true} {
 		rows, candidates := known.unmatched(attached, running, testWindow)
 		for _, row := range rows {
-			fitting := filter(candidates, func(p studioProcess) bool { return TitleFits(p.title, row) })
-			if len(fitting) == 1 && len(filter(rows, func(r place.Studio) bool { return couldHaveTitle(r, fitting[0].title) })) == 1 {
+			fitting := filter(candidates, func(p studioProcess) bool { return p.title == "" || TitleFits(p.title, row) })
+			if len(fitting) == 1 && fitsOnly(fitting[0].title, row, rows) {
 				known[row.StudioID] = fitting[0].Info
 			}
 		}
@@ -63,8 +63,11 @@ func TitleFits(title string, row place.Studio) bool {
 	return ok && shown != "" && (shown == row.Name || row.File != "" && (shown == row.File || shown == filepath.Base(row.File)))
 }
 
-func couldHaveTitle(row place.Studio, title string) bool {
-	return row.Name == "" || TitleFits(title, row)
+// fitsOnly reports whether the title fits this row and could not be any other's.
+func fitsOnly(title string, row place.Studio, rows []place.Studio) bool {
+	return TitleFits(title, row) && !slices.ContainsFunc(rows, func(other place.Studio) bool {
+		return other.StudioID != row.StudioID && (other.Name == "" || TitleFits(title, other))
+	})
 }
 
 // mainTitle picks the title of Studio's main window from among those of its panels and dialogs.
