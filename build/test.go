@@ -20,8 +20,9 @@ func test() error {
 func testSteps() []step {
 	return []step{
 		{"simulator tests", func() error { return goTest(shell{dir: simulatorDir}) }},
-		{"product tests", func() error { return goTest(shell{}) }},
+		// Wine slows down with every TCP connection on the machine, and the product tests leave thousands closing.
 		{"Windows tests", testUnderWine},
+		{"product tests", func() error { return goTest(shell{}) }},
 	}
 }
 

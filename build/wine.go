@@ -43,9 +43,26 @@ func testUnderWine() error {
 	if err != nil {
 		return err
 	}
+	windows := wine.with("GOOS=windows", "CGO_ENABLED=0")
 	// One package at a time, because they share a desktop.
-	return wine.with("GOOS=windows", "CGO_ENABLED=0").run("go", "test", "-count=1", "-vet=off", "-p=1", "-timeout=3m",
-		"-overlay", overlay, "-exec", "wine", "./platform/...", "./backend/install", "./backend/clients")
+	goTest := []string{"go", "test", "-count=1", "-vet=off", "-p=1", "-timeout=3m", "-exec", "wine"}
+	parts := windows.run(append(goTest, "-overlay", overlay, "./platform/...", "./backend/install", "./backend/clients")...)
+	if err := buildForWindows(windows, dir); err != nil {
+		return errors.Join(parts, err)
+	}
+	// With no overlay, this shares its compiled packages with the binaries.
+	return errors.Join(parts, windows.with("STUDIO_SIDECAR_TEST_BIN=Z:"+dir).run(append(goTest, "./e2e/windows")...))
+}
+
+func buildForWindows(windows shell, dir string) error {
+	if err := prepareSimulator(); err != nil {
+		return err
+	}
+	simulator := shell{dir: simulatorDir, env: windows.env}
+	return errors.Join(
+		windows.run("go", "build", "-o", filepath.Join(dir, "studio-sidecar.exe"), "."),
+		simulator.run("go", "build", "-o", filepath.Join(dir, "studiosim.exe"), "."),
+	)
 }
 
 func preparePrefix(wine shell, prefix string) error {

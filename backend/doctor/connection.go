@@ -49,7 +49,7 @@ func (s *Service) whyNoneAttached(overview inventory.Overview, unattached []inve
 		return Found(Error, "port_taken", "%s (process %d) holds port %d, which StudioMCP needs to reach Studio.", owner.Name, owner.PID, overview.BrokerPort).
 			WithFix("Quit that program, or move it to another port.")
 	case len(unattached) == 0 && !s.Link.Configured():
-		return Found(Info, "studio_closed", "Roblox Studio is not running.").WithFix("Open a place in Studio, or with roblox_open_place.")
+		return studioClosed()
 	case mayRun(overview) && loggedUnauthorized(install.LogDir(), overview.BrokerPort, time.Now()):
 		return Found(Error, "studio_unauthorized", "StudioMCP rejects Studio's token: Studio's log shows 401 Unauthorized.").
 			WithFix("Update Studio, then quit it and every AI client, and start Studio again. If that does not help, reset the broker, and see " +
@@ -62,6 +62,10 @@ func (s *Service) whyNoneAttached(overview inventory.Overview, unattached []inve
 	default:
 		return Found(Info, "studio_closed", "No Studio is attached to StudioMCP: it is closed, or its MCP server is off.").WithFix(studio.AttachFix)
 	}
+}
+
+func studioClosed() Finding {
+	return Found(Info, "studio_closed", "Roblox Studio is not running.").WithFix("Open a place in Studio, or with roblox_open_place.")
 }
 
 // mayRun reports whether a Studio could be running. Where its stub shows in the process list, so would it.

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/install"
 	"studio-sidecar/backend/inventory"
-	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/studio"
 )
@@ -137,10 +137,18 @@ func diagnosisOf(places int, findings []Finding) Diagnosis {
 
 // WhyNone names the cause of an empty Studio list, for the call that met it.
 func (s *Service) WhyNone(ctx context.Context) *problem.Problem {
-	overview, err := s.Inventory.Around(ctx, []place.Studio{})
+	// The commonest cause needs no table of connections, which macOS is slow to give.
+	if studios, _, err := install.Running(ctx); err == nil && len(studios) == 0 && !s.Link.Configured() {
+		return studioClosed().problem()
+	}
+	overview, err := s.Inventory.Around(ctx, nil)
 	findings := s.checkConnection(ctx, Exam{Studios: overview})
 	if err != nil || len(findings) == 0 {
 		return nil
 	}
-	return problem.New(findings[0].Code, "%s", findings[0].Cause).WithFix("%s", findings[0].Fix)
+	return findings[0].problem()
+}
+
+func (f Finding) problem() *problem.Problem {
+	return problem.New(f.Code, "%s", f.Cause).WithFix("%s", f.Fix)
 }

@@ -6,14 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"studio-sidecar/platform/launch"
 )
 
+// Asking the system is slow, and its answer holds for the whole login.
+var realFolders = sync.OnceValue(launch.RealFolders)
+
 // Environment is what Studio and its stub are started with. They must agree on the user's
 // folders, because StudioMCP keeps the token that admits Studio in one of them.
 func Environment() []string {
-	folders := launch.RealFolders()
+	folders := realFolders()
 	env := slices.DeleteFunc(launch.LoginEnv(os.Environ()), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return folders[strings.ToUpper(name)] != ""
@@ -33,5 +37,5 @@ func LogDir() string {
 }
 
 func realGetenv(name string) string {
-	return cmp.Or(launch.RealFolders()[strings.ToUpper(name)], os.Getenv(name))
+	return cmp.Or(realFolders()[strings.ToUpper(name)], os.Getenv(name))
 }

@@ -29,7 +29,12 @@ func parsePort(text string) int {
 // Running lists the Studio and StudioMCP processes, oldest first. It leaves out those that were
 // started for another broker port, which belong to a second set-up on this computer.
 func Running(ctx context.Context) (studios, stubs []process.Info, err error) {
-	found, err := process.List(ctx, func(name string) bool { return IsStudio(name) || IsStub(name) })
+	return RunningBy(ctx, new(process.Lister))
+}
+
+// RunningBy is Running for a caller that looks again and again.
+func RunningBy(ctx context.Context, lister *process.Lister) (studios, stubs []process.Info, err error) {
+	found, err := lister.List(ctx, func(name string) bool { return IsStudio(name) || IsStub(name) })
 	slices.SortStableFunc(found, func(a, b process.Info) int { return a.StartedAt.Compare(b.StartedAt) })
 	for _, p := range found {
 		switch port := process.Getenv(ctx, p.PID, portVariable); {

@@ -32,23 +32,26 @@ func (s *Service) Glance(ctx context.Context) (Overview, error) {
 		// The list only helps to recognise the broker here.
 		attached, _ = s.Link.Peek(ctx)
 	}
-	return s.around(ctx, attached, pairs{})
+	return s.survey(ctx, attached, func(running []studioProcess, _ bool) []Window { return pairs{}.windows(attached, running) })
 }
 
 // Around adds the system's view to a list that has just been read.
 func (s *Service) Around(ctx context.Context, attached []place.Studio) (Overview, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.known == nil {
-		s.known = pairs{}
-	}
-	if len(s.known) > mostPairs {
-		maps.DeleteFunc(s.known, func(_ string, p process.Info) bool { return !process.Running(ctx, p) })
-	}
-	return s.around(ctx, attached, s.known)
+	return s.survey(ctx, attached, func(running []studioProcess, complete bool) []Window {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.known == nil {
+			s.known = pairs{}
+		}
+		if len(s.known) > mostPairs {
+			maps.DeleteFunc(s.known, func(_ string, p process.Info) bool { return !process.Running(ctx, p) })
+		}
+		s.known.learn(attached, running, complete)
+		return s.known.windows(attached, running)
+	})
 }
 
-func (s *Service) around(ctx context.Context, attached []place.Studio, known pairs) (Overview, error) {
+func (s *Service) survey(ctx context.Context, attached []place.Studio, match func([]studioProcess, bool) []Window) (Overview, error) {
 	studios, stubs, err := install.Running(ctx)
 	if err != nil {
 		return Overview{}, err
@@ -61,9 +64,7 @@ func (s *Service) around(ctx context.Context, attached []place.Studio, known pai
 	overview := Overview{BrokerPort: install.BrokerPort()}
 	overview.BrokerPID, overview.PortOwner = v.portHolder(ctx, len(attached) > 0)
 	overview.MCPProcesses = v.describeStubs(ctx, overview.BrokerPID)
-	running := v.describeStudios(overview.BrokerPID != 0)
-	known.learn(attached, running, v.recognisesEveryCaller(overview.BrokerPID))
-	overview.Studios = known.windows(attached, running)
+	overview.Studios = match(v.describeStudios(overview.BrokerPID != 0), v.recognisesEveryCaller(overview.BrokerPID))
 	return overview, nil
 }
 

@@ -1,13 +1,9 @@
 package product
 
 import (
-	"context"
-	"os"
-
 	"studio-sidecar/backend/cleanup"
 	"studio-sidecar/backend/doctor"
 	"studio-sidecar/backend/inventory"
-	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/selftest"
 )
@@ -19,24 +15,17 @@ func (p *Product) openStudios() error {
 		return err
 	}
 	p.Inventory = &inventory.Service{Link: p.Link, Bus: p.Bus, Connections: p.Connections}
-	p.Opening = &opening.Service{Link: p.Link, Inventory: p.Inventory, Settings: p.Settings, Recent: recent, Universe: universe}
+	p.Opening = &opening.Service{Link: p.Link, Inventory: p.Inventory, Settings: p.Settings, Recent: recent, Universe: p.Cloud.Universe}
 	p.Cleanup = &cleanup.Service{Link: p.Link, Inventory: p.Inventory, Settings: p.Settings, Activity: p.Activity, Bus: p.Bus}
 	p.Selftest = &selftest.Service{Link: p.Link, Inventory: p.Inventory}
 	p.Doctor = &doctor.Service{
 		Link: p.Link, Inventory: p.Inventory, Redact: p.Activity.Redact, LogFile: p.dir.Path("hub.log"),
 		Checks: []doctor.Check{
 			doctor.CheckProjects(p.Overview),
+			doctor.CheckKey(p.Keys),
 			doctor.CheckClients(p.Clients),
 		},
 	}
 	p.Link.OnList, p.Link.WhyNone = recent.Note, p.Doctor.WhyNone
 	return nil
-}
-
-func universe(ctx context.Context, placeID string) (string, error) {
-	cloud, err := opencloud.New(os.Getenv(opencloud.StandInVariable))
-	if err != nil {
-		return "", err
-	}
-	return cloud.Universe(ctx, placeID)
 }

@@ -40,16 +40,22 @@ func TestStudiosScreen(t *testing.T) {
 	roblox.Open(2002)
 	page.See("Not attached")
 	page.See("Orphaned")
+	page.Step("studios", "scrollTo", "Studios")
+	page.Check("studios")
 	page.Click("Run checks")
 	page.See("Running, but not attached to StudioMCP")
-	page.Check("studios")
+	page.Step("studios", "scrollTo", "StudioMCP processes")
+	page.Check("studios-processes")
 
 	page.Click("End 1 orphan")
 	page.SeeNo("Orphaned")
 	if process.Running(t.Context(), orphan) {
 		t.Error("the orphan still runs")
 	}
-	page.Check("studios-processes")
+	roblox.Orphan()
+	page.See("Orphaned")
+	page.Step("studios", "endOrphansAutomatically")
+	page.SeeNo("Orphaned")
 }
 
 func TestTheBannerAndTrayShowARootCauseUntilItIsFixed(t *testing.T) {

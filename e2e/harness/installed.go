@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"studio-sidecar/backend/install"
 	"studio-sidecar/platform/process"
@@ -33,9 +35,9 @@ func (w *World) InstallIn(dir string, switches ...string) *Installation {
 	in := &Installation{Dir: dir, Studio: filepath.Join(dir, "RobloxStudioBeta.exe"), Stub: filepath.Join(dir, "StudioMCP.exe"), w: w}
 	Check(w.T, os.MkdirAll(dir, 0o700))
 	for _, program := range []string{in.Studio, in.Stub} {
-		if os.Link(w.Binaries.Simulator, program) != nil {
-			// A copy that this process wrote could not be run while another test's child still held it open.
-			Check(w.T, w.Command("cp", w.Binaries.Simulator, program).Run())
+		// Wine reports any one of a file's names as the program's.
+		if runtime.GOOS == "windows" || os.Link(w.Binaries.Simulator, program) != nil {
+			Check(w.T, copyProgram(w.Binaries.Simulator, program))
 		}
 	}
 	in.Configure(switches...)
@@ -48,6 +50,17 @@ func (w *World) InstallIn(dir string, switches ...string) *Installation {
 		}
 	})
 	return in
+}
+
+func copyProgram(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	// A child that is forked meanwhile would hold the file open for writing, and so keep it from being run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(to, data, 0o700)
 }
 
 // Configure replaces the switches of what is started from here on. Place 1001 is named Obby, and 2002 Tycoon.

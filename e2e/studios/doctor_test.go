@@ -165,6 +165,20 @@ func TestClientEntriesAndBindingsAreChecked(t *testing.T) {
 	diagnosed(t, w.Agent("--place", "2002"), "bound_place_closed")
 }
 
+func TestAKeyThatCannotUploadIsAWarning(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t, harness.Kindest)
+	w.StartCloud()
+	w.Broker()
+	studio := w.Studio(obby)
+	w.Setenv("ROBLOX_API_KEY", "a-key-that-works")
+	agent := w.Agent()
+	agent.Await(studio)
+	healthy(t, agent)
+	w.Setenv("ROBLOX_API_KEY", "an-expired-key")
+	mentions(t, diagnosed(t, w.Agent(), "key_unusable"), "expired")
+}
+
 func TestTheReportHoldsNoKeyOrUserName(t *testing.T) {
 	const key = "hunter2-key"
 	w, roblox := installed(t)

@@ -5,7 +5,6 @@ package studios_test
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"testing"
 
@@ -19,16 +18,9 @@ func open(agent *harness.Agent, in args) opening.Output {
 	return harness.Must[opening.Output](agent, "roblox_open_place", in)
 }
 
-func startCloud(t *testing.T, w *harness.World) {
-	port := strconv.Itoa(harness.FreePort(t))
-	cloud := w.Start(w.Command(w.Binaries.Simulator, "cloud", "--port", port))
-	harness.Eventually(t, "the cloud is ready", func() bool { return cloud.Stdout.String() != "" })
-	w.Setenv("STUDIO_SIDECAR_CLOUD_URL", "http://127.0.0.1:"+port)
-}
-
 func TestOpeningWaitsUntilLuauAnswers(t *testing.T) {
 	w, roblox := installed(t, "luau-delay=1500ms")
-	startCloud(t, w)
+	w.StartCloud()
 	roblox.Open(tycoon)
 	agent := w.Autonomous().Agent()
 

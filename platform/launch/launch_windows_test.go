@@ -4,11 +4,10 @@ import (
 	"os"
 	"os/exec"
 	"testing"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 
-	"studio-sidecar/platform/internal/testwindow"
+	"studio-sidecar/e2e/wintest"
 )
 
 const killOnClose = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
@@ -47,12 +46,7 @@ func TestWithoutAShellAStrictJobTakesItsChildren(t *testing.T) {
 }
 
 func TestTheShellCarriesAProgramOutOfAStrictJob(t *testing.T) {
-	if windows.GetShellWindow() == 0 {
-		window := testwindow.Open(t, "shell")
-		if done, _, err := windows.NewLazySystemDLL("user32.dll").NewProc("SetShellWindow").Call(uintptr(window)); done == 0 {
-			t.Fatalf("stand in for the shell: %v", err)
-		}
-	}
+	wintest.Shell(t)
 	if !outlivesJob(t, killOnClose) {
 		t.Error("it died with the job")
 	}
@@ -74,29 +68,18 @@ func TestOnlyAJobThatKillsAndConfinesCounts(t *testing.T) {
 // outlivesJob starts a detached program from inside a job, as a client's child would, and then closes the job.
 func outlivesJob(t *testing.T, limits uint32) bool {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	job, err := windows.CreateJobObject(nil, nil)
-	must(err)
-	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	info.BasicLimitInformation.LimitFlags = limits
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
-	must(err)
-
 	next := expectProgram(t)
 	client := exec.Command(self(t))
 	client.Env = append(os.Environ(), relayVariable+"=1")
 	stdin, _ := client.StdinPipe()
-	must(client.Start())
-	must(client.Process.WithHandle(func(handle uintptr) { must(windows.AssignProcessToJobObject(job, windows.Handle(handle))) }))
+	if err := client.Start(); err != nil {
+		t.Fatal(err)
+	}
+	closeJob := wintest.Confine(t, client.Process, limits)
 	_, _ = stdin.Write([]byte{1})
 	program := next()
 
-	must(windows.CloseHandle(job))
+	closeJob()
 	_ = client.Wait()
 	return program.answers()
 }

@@ -32,19 +32,32 @@ func (p Info) Same(other Info) bool {
 
 // List returns the processes whose name is wanted. Only those are examined further, which keeps it cheap.
 func List(ctx context.Context, wanted func(name string) bool) ([]Info, error) {
+	return new(Lister).List(ctx, wanted)
+}
+
+// Lister makes repeated lists cheaper still, by remembering the pids that were not wanted.
+// It misses a process that is given such a pid between two lists, so replace it now and then.
+type Lister struct {
+	passedOver map[int32]int
+}
+
+// List is the function List.
+func (l *Lister) List(ctx context.Context, wanted func(name string) bool) ([]Info, error) {
 	pids, err := gops.PidsWithContext(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("list processes: %w", err)
 	}
 	var found []Info
+	passedOver := make(map[int32]int, len(pids))
 	for _, pid := range pids {
-		if !wanted(nameOf(ctx, &gops.Process{Pid: pid})) {
-			continue
-		}
-		if info, ok := Find(ctx, int(pid)); ok {
+		// Once is not enough: a process that has just been forked still has its parent's name.
+		if times := l.passedOver[pid]; times > 1 || !wanted(nameOf(ctx, &gops.Process{Pid: pid})) {
+			passedOver[pid] = times + 1
+		} else if info, ok := Find(ctx, int(pid)); ok {
 			found = append(found, info)
 		}
 	}
+	l.passedOver = passedOver
 	return found, nil
 }
 

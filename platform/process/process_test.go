@@ -99,6 +99,20 @@ func TestListDescribesAProcessWithALongName(t *testing.T) {
 	}
 }
 
+func TestAListerStopsAskingAboutWhatItPassedOver(t *testing.T) {
+	var lister Lister
+	ourselves, _ := Find(t.Context(), os.Getpid())
+	for range 2 {
+		must(lister.List(t.Context(), func(string) bool { return false }))
+	}
+	cmd, _ := start(t, must(os.Executable()), "idle")
+	found := must(lister.List(t.Context(), func(name string) bool { return name == ourselves.Name }))
+	hasPID := func(pid int) bool { return slices.ContainsFunc(found, func(p Info) bool { return p.PID == pid }) }
+	if !hasPID(cmd.Process.Pid) || hasPID(os.Getpid()) {
+		t.Errorf("found %+v", found)
+	}
+}
+
 func TestEndSparesALaterProcessWithTheSamePid(t *testing.T) {
 	cmd, _ := start(t, must(os.Executable()), "idle")
 	child, _ := Find(t.Context(), cmd.Process.Pid)

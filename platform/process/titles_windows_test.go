@@ -5,12 +5,12 @@ import (
 	"slices"
 	"testing"
 
-	"studio-sidecar/platform/internal/testwindow"
+	"studio-sidecar/e2e/wintest"
 )
 
 func TestWindowTitlesAreFiledByProcess(t *testing.T) {
 	const title = "Café 場所 - Roblox Studio"
-	testwindow.Open(t, title)
+	wintest.Window(t, title)
 	// From another thread, where asking the window itself would wait for ever.
 	titles := make(chan map[int][]string)
 	go func() { titles <- WindowTitles() }()

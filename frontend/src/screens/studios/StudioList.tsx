@@ -39,7 +39,8 @@ function StudioRow({ studio, detailed }: { studio: Studio; detailed?: boolean })
   const detail = (
     <>
       <div>{line(whereabouts(studio), detailed && placeId && studio.gameId && `universe ${studio.gameId}`)}</div>
-      {detailed && <div>{line(processLine(studio), studio.studioId && studio.windowTitle, studio.studioId && `id ${studio.studioId}`)}</div>}
+      {detailed && <div>{line(processLine(studio), studio.studioId && studio.windowTitle)}</div>}
+      {detailed && studio.studioId && <div>Studio id {studio.studioId}</div>}
     </>
   );
   const indent = (studio.parentPid ?? studio.parentStudioId) ? <span className="under-parent" /> : undefined;
