@@ -105,6 +105,7 @@ func (i *invocation) sendRestorably(ctx context.Context) (out Output, err error)
 	if i.call.Tool == insertAsset && !out.IsError {
 		out.Inserted, out.Note = i.describeInsertion(ctx, write.Before.State)
 	}
+	out.Note = strings.TrimSpace(out.Note + " " + i.Projects.Trespass(i.call, write.Changed))
 	return out, nil
 }
 

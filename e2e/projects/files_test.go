@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"studio-sidecar/backend/files"
 	"studio-sidecar/backend/fileswap"
@@ -196,8 +197,10 @@ func TestAKillMidwayIsRolledBackAtTheNextStart(t *testing.T) {
 			defer close(ended)
 			_, _ = agent.Try(t.Context(), "roblox_files", transaction(manyWrites(200, "new\n")...))
 		}()
-		for f.read("many/000.txt") == old && t.Context().Err() == nil {
-			runtime.Gosched()
+		for end := time.Now().Add(harness.Patience); f.read("many/000.txt") == old; runtime.Gosched() {
+			if time.Now().After(end) {
+				t.Fatal("the transaction never began to swap")
+			}
 		}
 		hub.Kill()
 		midway := f.read("many/199.txt") == old

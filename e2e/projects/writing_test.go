@@ -102,3 +102,16 @@ func TestStudioSideWritesRespectRojo(t *testing.T) {
 		t.Errorf("a script of Studio's own: %s", note)
 	}
 }
+
+func TestStudiosOwnToolsRespectRojo(t *testing.T) {
+	t.Parallel()
+	g := syncedGame(t, harness.Kindest, "")
+	refusal := g.visitor.Fails("wrong_owner", "multi_edit", args{
+		"placeId": 101, "datamodel_type": "Edit", "file_path": prices, "edits": []args{{"old_string": "10", "new_string": "11"}},
+	})
+	mentions(t, refusal.Error(), pricesFile)
+
+	raw := g.visitor.Call("execute_luau", args{"placeId": 101, "datamodel_type": "Edit", "code": shop + ":Destroy()"})
+	remarks, _ := raw.Result.Content[len(raw.Result.Content)-1].MarshalJSON()
+	mentions(t, string(remarks), shopFile, "Rojo will overwrite")
+}

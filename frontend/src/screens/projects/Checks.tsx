@@ -1,9 +1,8 @@
 import { ListChecks } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
-import { Badge, Button, Code, Confirm, Dialog, Notice, Row } from "../../components";
+import { Badge, Button, Code, Confirm, Dialog, moment, Notice, Row } from "../../components";
 import { useAction } from "../../hub/hooks";
-import { when } from "./words";
 
 type Project = Hub.overview.Project;
 
@@ -20,7 +19,7 @@ export function Checks({ project }: { project: Project }): ReactNode {
   }
   const passed = last?.status === "passed";
   return (
-    <Row icon={ListChecks} title="Validation" detail={last && `Profile ${last.profile}, ${when(last.time)}`}>
+    <Row icon={ListChecks} title="Validation" detail={last && `Profile ${last.profile}, ${moment(last.time)}`}>
       {last ? <Badge tone={passed ? "good" : "bad"}>{passed ? "Passed" : "Failed"}</Badge> : <Badge tone="neutral">Not run yet</Badge>}
       {last && (
         <Button small onClick={() => setOpen(true)}>

@@ -1,12 +1,12 @@
 import { History, MapPin, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
-import { Badge, Button, Card, Confirm, count, IconButton, Notice, Row, Rows } from "../../components";
+import { Badge, Button, Card, Confirm, count, IconButton, moment, Notice, Row, Rows } from "../../components";
 import { useAction } from "../../hub/hooks";
 import { Checks, TrustNotice } from "./Checks";
 import { Conflicts } from "./Conflicts";
 import { RojoRow } from "./RojoRow";
-import { placesInWords, when } from "./words";
+import { placesInWords } from "./words";
 
 type Project = Hub.overview.Project;
 
@@ -42,7 +42,7 @@ export function ProjectCard({ project }: { project: Project }): ReactNode {
 function ChangeRow({ change }: { change: Hub.overview.Change }): ReactNode {
   const undo = useAction("roblox_restore_files", { done: "The files are as they were" });
   return (
-    <Row icon={History} title={change.label} detail={`${change.client}, ${count(change.fileCount, "file")}, ${when(change.time)}`}>
+    <Row icon={History} title={change.label} detail={`${change.client}, ${count(change.fileCount, "file")}, ${moment(change.time)}`}>
       {change.undone ? (
         <Badge tone="neutral">Undone</Badge>
       ) : (

@@ -6,7 +6,3 @@ export function placesInWords({ closed, targets, blocked }: Hub.place.Set): stri
   const except = blocked?.length ? ` but ${blocked.join(", ")}` : "";
   return `Any place${except}. Add placeIds to .sidecar/project.jsonc to guard yours for every client.`;
 }
-
-export function when(time: string): string {
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
