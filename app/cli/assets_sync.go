@@ -61,7 +61,7 @@ func (t *terminal) describeSync(result foldersync.Result) {
 	}
 	switch {
 	case result.DryRun:
-		t.printf("%d unchanged, %d listed above, as %s. Nothing was sent or written.", result.Unchanged, len(result.Files), result.Creator.Label())
+		t.printf("%d unchanged, %d listed above. Creator: %s. Nothing was sent or written.", result.Unchanged, len(result.Files), cmp.Or(result.Creator, "not known yet"))
 	case result.BatchID == "":
 		t.printf("%d unchanged. The ids are in %s.", result.Unchanged, near(result.Module))
 	default:

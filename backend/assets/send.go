@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"studio-sidecar/backend/apikey"
 	"studio-sidecar/backend/assets/assetfile"
 	"studio-sidecar/backend/assets/queue"
 	"studio-sidecar/backend/assets/review"
@@ -120,7 +121,7 @@ func (s *Service) decide(ctx context.Context, call *catalog.Call, in ReviewInput
 			known[folder], chosen, err = s.creators.For(ctx, call.Caller, folder)
 			result.guessed = result.guessed || (!chosen && in.AssetID == "")
 		}
-		return known[folder], err
+		return known[folder], unlessNoKey(err)
 	}
 	if result.subjects, result.skipped, err = review.New(s.library).Review(drop); err != nil || in.AssetID == "" {
 		return result, err
@@ -133,6 +134,14 @@ func (s *Service) decide(ctx context.Context, call *catalog.Call, in ReviewInput
 		only.Note = "It replaces the content of " + only.Name + "."
 	}
 	return result, err
+}
+
+// unlessNoKey lets files be looked over before there is a key, with their creator left blank.
+func unlessNoKey(err error) error {
+	if problem.Has(err, apikey.CodeNoKey) {
+		return nil
+	}
+	return err
 }
 
 func (s *Service) review(ctx context.Context, call *catalog.Call, in ReviewInput) (Review, error) {

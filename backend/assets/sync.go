@@ -76,6 +76,9 @@ func (s *Service) workOut(ctx context.Context, caller catalog.Caller, in Persons
 	}
 	request.DefaultCreator = func() (opencloud.Creator, error) {
 		creator, _, err := s.creators.For(ctx, caller, request.Dir)
+		if in.DryRun {
+			return creator, unlessNoKey(err)
+		}
 		return creator, err
 	}
 	return s.syncer.Plan(request)
@@ -136,7 +139,7 @@ func (s *Service) planAgentsSync(ctx context.Context, call *catalog.Call, in Syn
 // shortened fits a result into one page, the troubled files first, and says what it left out.
 func shortened(result foldersync.Result) foldersync.Result {
 	troubled := slices.DeleteFunc(slices.Clone(result.Files), func(file foldersync.File) bool { return !file.Troubled() })
-	files := append(troubled, slices.DeleteFunc(slices.Clone(result.Files), foldersync.File.Troubled)...)
+	files := slices.Concat(troubled, slices.DeleteFunc(slices.Clone(result.Files), foldersync.File.Troubled))
 	listed := len(files) + len(result.Skipped) + len(result.Warnings)
 	result.Files = files[:fitting(files)]
 	result.Skipped = result.Skipped[:min(len(result.Skipped), notesListed)]

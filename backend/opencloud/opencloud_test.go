@@ -139,7 +139,7 @@ func TestKeysAsPasted(t *testing.T) {
 
 func TestAssetIdsAsPasted(t *testing.T) {
 	for text, want := range map[string]string{
-		" 42\n": "42", `"rbxassetid://42"`: "42", "http://www.roblox.com/asset/?id=42": "42",
+		"42": "42", "\t42\r\n": "42", `"rbxassetid://42"`: "42", "http://www.roblox.com/asset/?id=42": "42",
 		"https://create.roblox.com/store/asset/42/Tree-7?tab=1": "42", "roblox.com/library/42/Tree": "42",
 		"https://create.roblox.com/dashboard/creations/store/42/configure": "42",
 		"0": "", "-4": "", "4.2e+13": "", "42/../7": "", "https://www.roblox.com/games/42": "",

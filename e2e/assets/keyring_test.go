@@ -177,10 +177,10 @@ func TestTheKeyIsInNoFileLogReplyOrChildEnvironment(t *testing.T) {
 	d.pictures(3)
 	// The hub is started by a client that has the key, and starts a stub of its own.
 	agent := d.agent()
-	shown := agent.Call("roblox_list_studios", nil).Text
+	shown := []string{agent.Call("roblox_list_studios", nil).Text}
 	events := d.Start(d.Sidecar("events"))
 	stored := d.setKey(secret)
-	shown += stored.Stdout + stored.Stderr + d.CLI("key", "set", secret).Stderr + d.CLI("key", secret).Stderr
+	shown = append(shown, stored.Stdout, stored.Stderr, d.CLI("key", "set", secret).Stderr, d.CLI("key", secret).Stderr)
 
 	d.cloud.Faults(args{"endpoint": "create", "status": 400, "body": "The request with " + secret + " is malformed"})
 	echoed := agent.Call("roblox_upload_asset", args{"filePath": filepath.Join(d.art, "icon-000.png")}).Text
@@ -188,9 +188,9 @@ func TestTheKeyIsInNoFileLogReplyOrChildEnvironment(t *testing.T) {
 	for _, command := range [][]string{
 		{"upload", d.art}, {"assets", "status"}, {"assets", "list"}, {"key", "status"}, {"config", "list"}, {"call", "roblox_get_status"},
 	} {
-		shown += d.MustCLI(append(command, "--json", "--yes")...)
+		shown = append(shown, d.MustCLI(append(command, "--json", "--yes")...))
 	}
-	if strings.Contains(shown+echoed+events.Stdout.String(), secret) {
+	if strings.Contains(strings.Join(shown, "")+echoed+events.Stdout.String(), secret) {
 		t.Error("a reply holds the key")
 	}
 	d.searchForKey(d.Home)

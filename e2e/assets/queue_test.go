@@ -8,11 +8,13 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"studio-sidecar/backend/assets"
 	"studio-sidecar/backend/assets/queue"
+	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/hubclient"
 	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/e2e/harness"
@@ -139,6 +141,21 @@ func TestAnOperationThatNeverEndsStopsAtTheDeadlineAndKeepsItsId(t *testing.T) {
 	equal(t, "uploads", d.calls("create"), 1)
 }
 
+func TestAnOperationWithoutDoneIsPendingAndShowsItsElapsedTime(t *testing.T) {
+	d := newDesk(t, "--processing", "1h")
+	d.Start(d.Sidecar("upload", d.write("a.png", picture(1)), "--yes"))
+	harness.Eventually(t, "it is polled again", func() bool { return d.calls("poll") > 1 })
+	batch, err := hubclient.Call[queue.Batch](t.Context(), d.Person(), "assets_batch", args{"wait": true}, hubclient.Hooks{
+		Progress: func(progress catalog.Progress) {
+			if strings.Contains(progress.Text, "0 of 1 done after") {
+				d.cloud.Set(args{"processing": "0s"})
+			}
+		},
+	})
+	must(t, err)
+	equal(t, "verdict", batch.Rows[0].Verdict, queue.Created)
+}
+
 func TestASlowOperationIsFollowedInTheBackground(t *testing.T) {
 	d := newDesk(t, "--processing", "1h")
 	d.uploadOne(queue.Indeterminate, d.write("heavy.fbx", model(1)), "--patience", "1s")
@@ -241,6 +258,9 @@ func TestRateLimitsAreWaitedOutWithACountdown(t *testing.T) {
 			<-upload.Exited
 			says(t, upload.Stdout.String(), "130 created.")
 			equal(t, "assets", len(d.cloud.Stats().Assets), 130)
+			if wasted := d.calls("create") - 130; name == "announced" && wasted > 1+opencloud.Parallel {
+				t.Errorf("%d requests ran into a limit that had been announced", wasted)
+			}
 		})
 	}
 }

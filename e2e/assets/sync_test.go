@@ -41,7 +41,9 @@ func TestSyncUploadsOnlyWhatIsNewOrChanged(t *testing.T) {
 	d.write("ui/stop.png", picture(2))
 	d.write("theme.ogg", sound(1))
 	d.write("source/tree.blend", []byte{1})
-	equal(t, "a dry run", len(d.sync(0, "--dry-run").Files), 3)
+	d.Setenv("ROBLOX_API_KEY", "")
+	equal(t, "a dry run with no key", len(d.sync(0, "--dry-run").Files), 3)
+	d.Setenv("ROBLOX_API_KEY", secret)
 	if _, err := os.Stat(filepath.Join(d.art, lockfile.Name)); err == nil || d.writes() > 0 {
 		t.Fatal("a dry run changed something")
 	}

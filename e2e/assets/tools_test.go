@@ -173,6 +173,13 @@ func TestAnAgentsFailedUploadIsNotSentLater(t *testing.T) {
 	says(t, d.CLI("assets", "retry", "--yes").Stderr, "No upload")
 }
 
+func TestANameAndADescriptionChangeInOneMaskedRequest(t *testing.T) {
+	d := newDesk(t)
+	id := d.uploadOne(queue.Created, d.write("a.ogg", sound(1)), "--description", "Old").Asset.AssetID
+	asset := run[assets.AssetResult](d, 0, "assets", "describe", id, "--name", "Theme", "--description", "").Asset
+	equal(t, "asset and requests", []any{asset.DisplayName, asset.Description, d.calls("update")}, []any{"Theme", "", 1})
+}
+
 func TestNamesAreCutBetweenCharacters(t *testing.T) {
 	d := newDesk(t)
 	equal(t, "name", d.uploadOne(queue.Created, d.write(strings.Repeat("é", 60)+".png", picture(1))).Asset.DisplayName, strings.Repeat("é", 50))

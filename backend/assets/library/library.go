@@ -139,7 +139,7 @@ func (l *Library) Search(query string) ([]Record, error) {
 	})
 	records, recordsErr := l.records.All("")
 	records = slices.DeleteFunc(records, func(r Record) bool {
-		fields := append(paths[r.AssetID], r.AssetID, r.DisplayName, r.Description, r.AssetType, r.Path, r.ModerationState, r.State)
+		fields := append([]string{r.AssetID, r.DisplayName, r.Description, r.AssetType, r.Path, r.ModerationState, r.State}, paths[r.AssetID]...)
 		text := fold(strings.Join(fields, "\n"))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})

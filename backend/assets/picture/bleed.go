@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // Steps of 3 straight and 4 diagonal approximate true distance in whole numbers.
@@ -44,7 +45,7 @@ func bleed(canvas *image.NRGBA) bool {
 	for i := range distance {
 		visit(i, -1)
 	}
-	for i := len(distance) - 1; i >= 0; i-- {
+	for i := range slices.Backward(distance) {
 		visit(i, 1)
 	}
 	return true

@@ -32,18 +32,19 @@ func sleep(ctx context.Context, duration time.Duration) error {
 	}
 }
 
-func (w *worker) firstPoll() time.Duration {
+// pollDelays returns the wait before the first poll, and the one that later waits grow from.
+func (w *worker) pollDelays() (first, next time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.live[w.row.BatchID].started > crowd {
-		return max(0, firstPollInCrowd-time.Since(w.row.Attempt.Sent))
+		return firstPollInCrowd, firstPollInCrowd / 3
 	}
-	return firstPollAlone
+	return firstPollAlone, firstPollAlone
 }
 
 // awaitOperation polls until the operation ends or the row's patience does. A failed poll says nothing of the upload.
 func (w *worker) awaitOperation() error {
-	for delay := w.firstPoll(); ; delay = min(max(delay*3/2, firstPollAlone), longestPoll) {
+	for delay, next := w.pollDelays(); ; delay, next = next, min(next*3/2, longestPoll) {
 		if err := sleep(w.life, delay); err != nil {
 			return err
 		}
