@@ -73,10 +73,14 @@ func (q *Queue) Wait(ctx context.Context, id string, report func(catalog.Progres
 	tick := time.NewTicker(progressEvery)
 	defer tick.Stop()
 	for {
+		// Rows are stored as queued just before they get their workers, and must not be looked at in between.
+		q.control.Lock()
 		progress, ended := q.progress(id)
 		if ended == nil {
+			defer q.control.Unlock()
 			return q.Batch(id)
 		}
+		q.control.Unlock()
 		report(progress)
 		select {
 		case <-ctx.Done():
