@@ -115,14 +115,14 @@ func readConfig(path string) (config Config, err error) {
 
 // check finds what the types cannot. A misspelt restriction must not pass as none.
 func (c *Config) check(doc *jsonfile.Document) error {
-	if err := c.NamedPlaces.check(doc); err != nil {
+	if err := checkIDs(doc, c.PlaceIDs, "placeIds"); err != nil {
 		return err
 	}
 	for i, entry := range c.Rojo {
 		if entry.File == "" {
 			return doc.Find("rojo", i).Fault(`a Rojo project needs its "file"`)
 		}
-		if err := entry.check(doc, "rojo", i); err != nil {
+		if err := checkIDs(doc, entry.PlaceIDs, "rojo", i, "placeIds"); err != nil {
 			return err
 		}
 	}
@@ -142,10 +142,10 @@ func (c *Config) check(doc *jsonfile.Document) error {
 	return c.Validation.check(doc)
 }
 
-func (n NamedPlaces) check(doc *jsonfile.Document, steps ...any) error {
-	for i, written := range n.PlaceIDs {
+func checkIDs(doc *jsonfile.Document, ids []WrittenID, steps ...any) error {
+	for i, written := range ids {
 		if _, err := place.ParseID(string(written)); err != nil {
-			return doc.Find(append(steps, "placeIds", i)...).Fault("%q is not a place id", written)
+			return doc.Find(append(steps, i)...).Fault("%q is not a place id", written)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,7 +117,7 @@ func importPi(path string, config *Config) error {
 	}
 	config.Validation, config.Scenarios = pi.Validation, pi.Scenarios
 	config.Validation.RollBackOnFailure = pi.Checkpoints.AutoRollbackOnValidationFailure
-	return config.check(doc)
+	return cmp.Or(checkIDs(doc, pi.ExpectedPlaceIDs, "expectedPlaceIds"), config.check(doc))
 }
 
 // withOurs adds our tools that do what a restricted one of Studio's does.

@@ -51,7 +51,9 @@ func TestEditsThatWouldBeLostAreRefused(t *testing.T) {
 		refusal := g.visitor.Fails(code, "roblox_edit_scripts", editing(scripts...))
 		mentions(t, refusal.Error(), says)
 	}
-	whole := func(path, source string) args { return args{"path": path, "source": source, "className": "ModuleScript"} }
+	whole := func(path, source string) args {
+		return args{"path": path, "source": source, "className": "ModuleScript"}
+	}
 	refused("syntax_error", "Prices", whole(prices, "return {"))
 	refused("syntax_error", "in src/shared/A/B.luau", whole("ReplicatedStorage.Shared.A.B", "return {"))
 	refused("wrong_owner", "Packages/Signal.luau", whole("ReplicatedStorage.Packages.Signal", ""))
