@@ -131,3 +131,13 @@ func TextOf(result *mcp.CallToolResult) string {
 	}
 	return strings.Join(texts, "\n")
 }
+
+// ImageOf returns a result's first picture, or nil.
+func ImageOf(result *mcp.CallToolResult) []byte {
+	for _, content := range result.Content {
+		if picture, ok := content.(*mcp.ImageContent); ok {
+			return picture.Data
+		}
+	}
+	return nil
+}
