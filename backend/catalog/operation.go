@@ -134,11 +134,23 @@ func DefineFound[Out any](
 // Schema is the input's JSON Schema.
 func (op Operation) Schema() *jsonschema.Schema { return op.schema() }
 
+// Abbreviated is an input that also takes a short form, which a schema of single types cannot publish.
+type Abbreviated interface {
+	Expand(arguments map[string]json.RawMessage)
+}
+
 // Decode checks arguments against the schema and returns the typed input.
 func (op Operation) Decode(arguments json.RawMessage) (any, error) {
 	validator, err := op.validator()
 	if err != nil {
 		return nil, err
+	}
+	var fields map[string]json.RawMessage
+	if abbreviated, ok := reflect.New(op.In).Interface().(Abbreviated); ok && json.Unmarshal(arguments, &fields) == nil {
+		abbreviated.Expand(fields)
+		if arguments, err = json.Marshal(fields); err != nil {
+			return nil, err
+		}
 	}
 	return decode(op.Name, validator, arguments, op.parse)
 }

@@ -1,0 +1,16 @@
+package product
+
+import (
+	"studio-sidecar/backend/capture"
+	"studio-sidecar/backend/console"
+	"studio-sidecar/backend/playtest"
+)
+
+func (p *Product) openPlaytests() {
+	p.Console = &console.Service{Mirror: p.Mirror, Projects: p.Projects}
+	p.Capture = &capture.Service{Link: p.Link, Results: p.Results}
+	p.Playtests = &playtest.Service{
+		Mirror: p.Mirror, Console: p.Console, Projects: p.Projects, Leases: p.Leases,
+		Runs: playtest.NewRuns(p.db, p.dir, p.Bus), RequireSync: p.Sync.Require,
+	}
+}
