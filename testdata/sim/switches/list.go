@@ -54,7 +54,7 @@ func studioSwitches() []Switch {
 		choice("play-target", "Whether tools reach the DataModels of a playtest.", "reachable", "unreachable").outage(),
 		choice("play-control", "`start_stop_play` works, works without a reply, or replies without working.", "works", "reply-lost", "stuck").outage(),
 		choice("capture", "`screen_capture` answers or hangs.", "works", "hang").outage(),
-		choice("viewport", "The size of a capture.", "320x180", "2560x1440"),
+		choice("viewport", "The size of CaptureService's pictures. `screen_capture` is always small.", "320x180", "2560x1440"),
 		choice("grep-lines", "`script_grep` numbers lines truly, or skips blank ones.", "skip-blank", "true").kind("true"),
 		choice("read-range", "A range without `should_read_entire_file: false` is refused or ignored.", "refused", "ignored").harsh("ignored"),
 		choice("replace-all", "`multi_edit` never matches punctuation under `replace_all`, or matches literally.", "over-escaped", "literal").kind("literal"),

@@ -43,8 +43,8 @@ local function project(part: Node, eye: any): { part: Node, from: vector, to: ve
 end
 
 -- Returns RGBA pixels, seen from the given CFrame or else from the camera.
-function Viewport.render(world: World.World, viewpoint: any?): buffer
-	local across, down = string.match(Switches.get("viewport"), "(%d+)x(%d+)")
+function Viewport.render(world: World.World, viewpoint: any?, size: string?): buffer
+	local across, down = string.match(size or "320x180", "(%d+)x(%d+)")
 	width, height = tonumber(across) :: number, tonumber(down) :: number
 	local workspace = world.services.Workspace
 	local camera = Node.get(workspace, "CurrentCamera")
@@ -75,7 +75,7 @@ Classes.methods("CaptureService").CaptureScreenshot = function(service: Node, on
 	if Switches.is("capture", "works") then
 		lastCapture += 1
 		local contentId = `rbxtemp://{lastCapture}`
-		captures[contentId] = Viewport.render(service.world)
+		captures[contentId] = Viewport.render(service.world, nil, Switches.get("viewport"))
 		Scheduler.task.delay(0, onReady, contentId)
 	end
 end
