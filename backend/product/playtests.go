@@ -6,6 +6,13 @@ import (
 	"studio-sidecar/backend/playtest"
 )
 
+// PlaytestServices are those that watch and run the game.
+type PlaytestServices struct {
+	Console   *console.Service
+	Capture   *capture.Service
+	Playtests *playtest.Service
+}
+
 func (p *Product) openPlaytests() {
 	p.Console = &console.Service{Mirror: p.Mirror, Projects: p.Projects}
 	p.Capture = &capture.Service{Link: p.Link, Results: p.Results}

@@ -67,6 +67,7 @@ type Services struct {
 	Edit    *edit.Service
 	Mutate  *mutate.Service
 	Restore *restore.Service
+	PlaytestServices
 }
 
 // list is in the order of the tool list.
@@ -86,6 +87,7 @@ func (s Services) list() []catalog.Service {
 		s.Edit,
 		s.Mutate,
 		s.Restore,
+		s.Console, s.Capture, s.Playtests,
 		s.Assets,
 		s.Results,
 		s.Notes,
@@ -117,6 +119,7 @@ func (p *Product) openServices() (err error) {
 	if err := p.openPlaces(); err != nil {
 		return err
 	}
+	p.openPlaytests()
 	return p.openStudios()
 }
 

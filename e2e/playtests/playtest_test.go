@@ -40,7 +40,7 @@ func TestAPlantedBugFailsWithItsLineAndPassesOnceFixed(t *testing.T) {
 		equal(t, "the error", report.Errors[0].Location.String(), path+":14")
 		equal(t, "still playing", isPlaying(agent), false)
 
-		harness.Must[args](agent, "roblox_edit_scripts", args{"placeId": placeID, "edits": []args{{"path": path, "oldText": "Wallet.gain", "newText": "Wallet.add"}}})
+		harness.Must[args](agent, "roblox_edit_scripts", args{"placeId": placeID, "scripts": []args{{"path": path, "edits": []args{{"old": "Wallet.gain", "new": "Wallet.add"}}}}})
 		reply := agent.Call("roblox_playtest", with(collectACoin))
 		if !strings.HasPrefix(reply.Text, `{"passed":true`) {
 			t.Fatal(reply.Text)

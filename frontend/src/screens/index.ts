@@ -2,6 +2,7 @@ import type { Screen } from "../shell/screen";
 import { activity } from "./activity";
 import { clients } from "./clients";
 import { home } from "./home";
+import { playtests } from "./playtests";
 import { projects } from "./projects";
 import { settings } from "./settings";
 import { studios } from "./studios";
@@ -13,5 +14,6 @@ export const screens: [Screen, ...Screen[]] = [
   activity,
   clients,
   projects,
+  playtests,
   settings,
 ];
