@@ -73,7 +73,7 @@ func (t *terminal) readSecret(prompt string) (string, error) {
 	return secret, nil
 }
 
-// console reads the keyboard and writes beside the output.
+// keyboard reads the keyboard and writes beside the output.
 type console struct{ t *terminal }
 
 func (c console) Read(data []byte) (int, error)  { return c.t.in.Read(data) }

@@ -86,11 +86,12 @@ func (s *Service) plan(_ context.Context, call *catalog.Call, in Input) (plan ca
 	if aimed := in.CameraPosition != nil || in.LookAt != nil; aimed && (len(in.CameraPosition) != 3 || len(in.LookAt) != 3 || in.Format == "png") {
 		return plan, problem.Refuse("bad_arguments", "cameraPosition and lookAt go together, as [x,y,z] each, and only with jpeg.")
 	}
-	plan.Run = func(ctx context.Context) (Picture, error) { return s.take(ctx, call, in) }
+	plan.Run = func(ctx context.Context) (Picture, error) { return s.Take(ctx, call, in) }
 	return plan, nil
 }
 
-func (s *Service) take(ctx context.Context, call *catalog.Call, in Input) (picture Picture, err error) {
+// Take captures the viewport of call.Studio.
+func (s *Service) Take(ctx context.Context, call *catalog.Call, in Input) (picture Picture, err error) {
 	live, err := s.Link.DataModels(ctx, call.Studio.StudioID)
 	if err != nil {
 		return picture, err

@@ -54,7 +54,9 @@ func (l Location) String() string {
 }
 
 var (
-	framePattern  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^Script '(.*)', Line (\d+)(?: - (?:function )?(.*))?$`) })
+	framePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^Script '(.*)', Line (\d+)(?: - (?:function )?(.*))?$`)
+	})
 	raisedPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+\..+?):(\d+): `) })
 )
 

@@ -20,4 +20,5 @@ func (p *Product) openPlaytests() {
 		Mirror: p.Mirror, Console: p.Console, Projects: p.Projects, Leases: p.Leases,
 		Runs: playtest.NewRuns(p.db, p.dir, p.Bus), RequireSync: p.Sync.Require,
 	}
+	p.Selftest.More = append(p.Selftest.More, playtest.Assumptions(p.Capture)...)
 }

@@ -119,8 +119,11 @@ func (p *Product) openServices() (err error) {
 	if err := p.openPlaces(); err != nil {
 		return err
 	}
+	if err := p.openStudios(); err != nil {
+		return err
+	}
 	p.openPlaytests()
-	return p.openStudios()
+	return nil
 }
 
 func (p *Product) openPlaces() (err error) {

@@ -47,7 +47,9 @@ func TestTeardownRunsAndThePlaytestStopsHoweverItEnds(t *testing.T) {
 					}
 				}
 				harness.Eventually(t, "it stops", func() bool { return !isPlaying(observer) })
-				harness.Eventually(t, "teardown runs", func() bool { return teardown == "" || studio.Luau("return workspace:GetAttribute('TornDown')") == "true" })
+				harness.Eventually(t, "teardown runs", func() bool {
+					return teardown == "" || studio.Luau("return workspace:GetAttribute('TornDown')") == "true"
+				})
 			})
 		}
 	}
@@ -98,7 +100,10 @@ func TestAScenarioIsApprovedOnceAtItsStrongestEffect(t *testing.T) {
 	person, done := w.Person(), make(chan harness.Reply, 1)
 	go func() { reply, _ := agent.Try(t.Context(), "roblox_playtest", with(scenario)); done <- reply }()
 	var cards []gate.Card
-	harness.Eventually(t, "a card", func() bool { cards = harness.Do[gate.Cards](t, person, "approvals_list", nil).Cards; return len(cards) > 0 })
+	harness.Eventually(t, "a card", func() bool {
+		cards = harness.Do[gate.Cards](t, person, "approvals_list", nil).Cards
+		return len(cards) > 0
+	})
 	equal(t, "the card shows the code", strings.Contains(cards[0].Text(), "return 1") && strings.Contains(cards[0].Text(), "return 2"), true)
 	harness.Do[args](t, person, "approvals_answer", gate.Answer{ID: cards[0].ID, Choice: gate.Allow})
 	equal(t, "passes with no second card", strings.HasPrefix((<-done).Text, `{"passed":true`), true)

@@ -28,7 +28,9 @@ func demo(t *testing.T, preset string, flags ...string) (*harness.World, *harnes
 	return harness.Ready(t, preset, placeID, append([]string{"--game", "demo"}, flags...)...)
 }
 
-func with(scenario string) args { return args{"placeId": placeID, "scenario": json.RawMessage(scenario)} }
+func with(scenario string) args {
+	return args{"placeId": placeID, "scenario": json.RawMessage(scenario)}
+}
 
 func play(agent *harness.Agent, scenario string) playtest.Report {
 	return harness.Must[playtest.Report](agent, "roblox_playtest", with(scenario))

@@ -72,8 +72,8 @@ func TestAWrongScenarioStartsNothing(t *testing.T) {
 	t.Parallel()
 	_, studio, agent := demo(t, harness.Kindest)
 	for step, cause := range map[string]string{
-		`{"kind":"dance"}`:                                         `steps[1], the kind "dance"`,
-		`{"kind":"luau"}`:                                          "needs code",
+		`{"kind":"dance"}`: `steps[1], the kind "dance"`,
+		`{"kind":"luau"}`:  "needs code",
 		`{"kind":"luau","code":"return 1","expects":{}}`:           `unknown field "expects"`,
 		`{"kind":"luau","code":"return 1","expect":{"not":true}}`:  "expect needs",
 		`{"kind":"capture","expect":{"truthy":true}}`:              "takes no expect",
