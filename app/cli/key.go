@@ -65,7 +65,7 @@ func (t *terminal) readSecret(prompt string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = term.Restore(int(t.in.Fd()), before) }()
-	secret, err := term.NewTerminal(console{t}, "").ReadPassword(prompt)
+	secret, err := term.NewTerminal(keyboard{t}, "").ReadPassword(prompt)
 	if err != nil {
 		_, _ = fmt.Fprint(t.err, "\r\n")
 		return "", problem.Refuse("cancelled", "No key was entered.")
@@ -73,11 +73,11 @@ func (t *terminal) readSecret(prompt string) (string, error) {
 	return secret, nil
 }
 
-// keyboard reads the keyboard and writes beside the output.
-type console struct{ t *terminal }
+// keyboard reads what is typed, and writes beside the output.
+type keyboard struct{ t *terminal }
 
-func (c console) Read(data []byte) (int, error)  { return c.t.in.Read(data) }
-func (c console) Write(data []byte) (int, error) { return c.t.err.Write(data) }
+func (c keyboard) Read(data []byte) (int, error)  { return c.t.in.Read(data) }
+func (c keyboard) Write(data []byte) (int, error) { return c.t.err.Write(data) }
 
 func (t *terminal) describeKey(status apikey.Status) {
 	switch status.Source {
