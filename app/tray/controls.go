@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"studio-sidecar/app/icon"
+	"studio-sidecar/backend/assets/queue"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/hub"
 	"studio-sidecar/backend/settings"
@@ -40,7 +41,7 @@ func (s *session) quitSection() section {
 		defer s.stop()
 		return "", hub.MarkQuit(s.dir)
 	}
-	return section{build: func(context.Context) (part, error) {
-		return part{items: []item{{title: "Quit", click: quit}}}, nil
+	return section{topics: []string{queue.TopicBatch}, build: func(ctx context.Context) (part, error) {
+		return part{items: []item{{title: s.quitTitle(ctx), click: quit}}}, nil
 	}}
 }

@@ -7,6 +7,7 @@ func (s *session) sections() []section {
 		s.clientsSection(),
 		s.doctorSection(),
 		s.studiosSection(),
+		s.assetsSection(),
 		s.controlsSection(),
 		s.quitSection(),
 	}

@@ -1,5 +1,6 @@
 import type { Screen } from "../shell/screen";
 import { activity } from "./activity";
+import { assets } from "./assets";
 import { clients } from "./clients";
 import { home } from "./home";
 import { playtests } from "./playtests";
@@ -12,6 +13,7 @@ export const screens: [Screen, ...Screen[]] = [
   home,
   studios,
   activity,
+  assets,
   clients,
   projects,
   playtests,
