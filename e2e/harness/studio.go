@@ -23,7 +23,6 @@ type Stats struct {
 	RequestBytes, ReplyBytes, LargestReply int
 	CallsByTool                            map[string]int
 	BusyMicros, LongestFreezeMicros        int64
-	CallsByTool                            map[string]int
 }
 
 // Studio opens a place (0 for a local one, with --file) in a new simulated Studio.
