@@ -18,7 +18,7 @@ func (s *session) assetsSection() section {
 		var verdicts []item
 		for _, batch := range recent.Batches {
 			title := fmt.Sprintf("%s: %s", batch.Time.Local().Format("Jan 2 15:04"), batch.Counts)
-			verdicts = append(verdicts, item{title: title, key: batch.ID, click: s.openWindow("assets")})
+			verdicts = append(verdicts, item{title: title, key: batch.BatchID, click: s.openWindow("assets")})
 		}
 		if len(verdicts) > 0 {
 			uploads.items = append(uploads.items, item{title: "Recent uploads", items: verdicts})
