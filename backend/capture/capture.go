@@ -92,16 +92,15 @@ func (s *Service) plan(_ context.Context, call *catalog.Call, in Input) (plan ca
 
 // Take captures the viewport of call.Studio.
 func (s *Service) Take(ctx context.Context, call *catalog.Call, in Input) (picture Picture, err error) {
-	live, err := s.Link.DataModels(ctx, call.Studio.StudioID)
-	if err != nil {
-		return picture, err
-	}
-	// During a playtest the viewport is the Client's, which is listed last.
-	if shown := live[len(live)-1]; in.Format == "png" {
-		picture, err = s.lossless(ctx, call.Studio, shown)
-	} else {
-		picture, err = s.quick(ctx, call, shown, in)
-	}
+	err = s.Link.WithLive(ctx, call.Studio.StudioID, func(live []place.DataModel) (err error) {
+		// During a playtest the viewport is the Client's, which is listed last.
+		if shown := live[len(live)-1]; in.Format == "png" {
+			picture, err = s.lossless(ctx, call.Studio, shown)
+		} else {
+			picture, err = s.quick(ctx, call, shown, in)
+		}
+		return err
+	})
 	if picture.Bytes = len(picture.data); err != nil || (!in.Save && picture.Bytes <= largestInline) {
 		return picture, err
 	}

@@ -54,11 +54,18 @@ func (s *Service) Operations() []catalog.Operation {
 }
 
 func (s *Service) read(ctx context.Context, call *catalog.Call, in Input) (page Page, err error) {
-	cursors, err := decodeCursors(in.Cursor)
-	dataModels := []place.DataModel{in.DataModel}
-	if err == nil && in.DataModel == "" {
-		dataModels, err = s.Mirror.Link.DataModels(ctx, call.Studio.StudioID)
+	if in.DataModel != "" {
+		return s.readFrom(ctx, call, in, []place.DataModel{in.DataModel})
 	}
+	err = s.Mirror.Link.WithLive(ctx, call.Studio.StudioID, func(live []place.DataModel) (err error) {
+		page, err = s.readFrom(ctx, call, in, live)
+		return err
+	})
+	return page, err
+}
+
+func (s *Service) readFrom(ctx context.Context, call *catalog.Call, in Input, dataModels []place.DataModel) (page Page, err error) {
+	cursors, err := decodeCursors(in.Cursor)
 	if err != nil {
 		return page, err
 	}

@@ -36,17 +36,32 @@ func (l *Link) guardOperation() catalog.Operation {
 func (l *Link) Verify(ctx context.Context, studio place.Studio) (place.Studio, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	live, err := l.DataModels(ctx, studio.StudioID)
-	if err != nil {
-		return studio, err
-	}
-	reply, err := l.Luau(ctx, studio, Call{Program: identifyProgram, DataModel: live[0]})
-	var found identity
-	if err == nil {
-		err = reply.Decode(&found)
-	}
-	studio.PlaceID, studio.GameID, studio.Playing = found.PlaceID, found.GameID, live[0] != place.Edit
+	err := l.WithLive(ctx, studio.StudioID, func(live []place.DataModel) error {
+		reply, err := l.Luau(ctx, studio, Call{Program: identifyProgram, DataModel: live[0]})
+		var found identity
+		if err == nil {
+			err = reply.Decode(&found)
+		}
+		if err == nil {
+			studio.PlaceID, studio.GameID, studio.Playing = found.PlaceID, found.GameID, live[0] != place.Edit
+		}
+		return err
+	})
 	return studio, err
+}
+
+// WithLive runs a read on the DataModels that are live, and again if a playtest starts or stops under it.
+func (l *Link) WithLive(ctx context.Context, studioID string, read func(live []place.DataModel) error) error {
+	const tries = 3
+	for try := 1; ; try++ {
+		live, err := l.DataModels(ctx, studioID)
+		if err == nil {
+			err = read(live)
+		}
+		if switched := problem.Has(err, CodePlaying) || problem.Has(err, CodeNotPlaying); !switched || try == tries {
+			return err
+		}
+	}
 }
 
 // guardFor says what a DataModel must find true of itself before it runs anything.

@@ -128,9 +128,11 @@ func (l *Link) runProbe(ctx context.Context, studioID string, p *probe) {
 	defer close(p.done)
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	if p.dataModels, p.err = l.DataModels(ctx, studioID); p.err == nil {
-		p.identity, p.err = l.identify(ctx, studioID, p.dataModels[0], luau.Guard{})
-	}
+	p.err = l.WithLive(ctx, studioID, func(live []place.DataModel) (err error) {
+		p.dataModels = live
+		p.identity, err = l.identify(ctx, studioID, live[0], luau.Guard{})
+		return err
+	})
 	if p.err != nil {
 		l.forget(studioID)
 	}

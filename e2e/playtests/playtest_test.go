@@ -101,7 +101,7 @@ func TestAStepThatCannotBeCheckedIsNoPass(t *testing.T) {
 
 	studio.Luau(`Instance.new("Script", workspace).Source = "task.spawn(error, 'buried') for i = 1, 2000 do print(i) end"`)
 	report := play(agent, `{"steps": [{"kind": "play", "action": "start"}]}`)
-	equal(t, "an error buried by prints", fmt.Sprint(report.Passed, statuses(report)), "false [steps[0]:passed after:passed output:unchecked]")
+	equal(t, "an error buried by prints", fmt.Sprint(report.Passed, " ", statuses(report)), "false [steps[0]:passed after:passed output:unchecked]")
 }
 
 func TestAProjectsScenarioRunsByNameAndLeavesItsArtifacts(t *testing.T) {
