@@ -42,8 +42,7 @@ func show(follow, stop func(), served <-chan struct{}) {
 	})
 }
 
-func draw(state icon.State, status string, groups [][]item, click func(item)) {
-	setIcon(state)
+func draw(status string, groups [][]item, click func(item)) {
 	systray.SetTooltip(appName + ": " + status)
 	systray.ResetMenu()
 	for i, group := range groups {

@@ -9,4 +9,6 @@ const builtIn = false
 
 func show(_, _ func(), served <-chan struct{}) { <-served }
 
-func draw(icon.State, string, [][]item, func(item)) {}
+func setIcon(icon.State) {}
+
+func draw(string, [][]item, func(item)) {}

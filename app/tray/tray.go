@@ -62,6 +62,7 @@ type tray struct {
 	mu     sync.Mutex
 	parts  []part
 	result *item
+	state  icon.State
 	// drawn describes the menu on show. Redrawing closes an open menu, so it is done only for a change.
 	drawn string
 }
@@ -135,9 +136,16 @@ func (t *tray) change(ctx context.Context, edit func()) {
 			groups = append(groups, part.items)
 		}
 	}
-	if description := fmt.Sprint(state) + describe(slices.Concat(groups...)); description != t.drawn && ctx.Err() == nil {
+	if ctx.Err() != nil {
+		return
+	}
+	if state != t.state {
+		t.state = state
+		setIcon(state)
+	}
+	if description := describe(slices.Concat(groups...)); description != t.drawn {
 		t.drawn = description
-		draw(state, status, groups, func(clicked item) { t.click(ctx, clicked) })
+		draw(status, groups, func(clicked item) { t.click(ctx, clicked) })
 	}
 }
 

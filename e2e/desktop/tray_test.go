@@ -13,7 +13,7 @@ func TestTrayAnswersAndPauses(t *testing.T) {
 	desktop := gui.StartDesktop(t, w)
 	studio := w.Studio(demoPlace, "--name", "Cops_and_Robbers")
 	agent := w.Connect(w.Sidecar("mcp"), harness.AgentOptions{Name: "<b>agent</b>"})
-	desktop.TrayShows("Pause all agents")
+	desktop.TrayShows("1 place connected")
 	calm := desktop.TrayIcon()
 
 	denied := askToRun(t, agent, `workspace:SetAttribute("Denied", true)`)
