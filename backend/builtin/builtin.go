@@ -27,6 +27,7 @@ const (
 	// listPatience is how long a search or a tool list waits for Studio. With none open, StudioMCP can take 20 s.
 	listPatience = 5 * time.Second
 	listLimit    = 30 * time.Second
+	ourPrefix    = "roblox_"
 	storeKey     = "last"
 )
 
@@ -88,9 +89,11 @@ func (s *Service) known() catalog.Catalog {
 
 // Expects implements tools.Discovered.
 func (s *Service) Expects(name string) bool {
-	_, seen := s.known().Find(name)
-	_, classified := classify(name)
-	return seen || classified
+	if _, classified := classify(name); classified || strings.HasPrefix(name, ourPrefix) {
+		return classified
+	}
+	_, offered := s.Current(context.Background()).Find(name)
+	return offered
 }
 
 // Current implements tools.Discovered. A stub says when its tools change, so each is asked only once.
@@ -109,7 +112,7 @@ func (s *Service) Current(ctx context.Context) catalog.Catalog {
 
 // Find implements tools.Discovered.
 func (s *Service) Find(ctx context.Context, name string) (catalog.Operation, bool, error) {
-	if strings.HasPrefix(name, "roblox_") {
+	if strings.HasPrefix(name, ourPrefix) {
 		return catalog.Operation{}, false, nil
 	}
 	if op, found := s.Current(ctx).Find(name); found {

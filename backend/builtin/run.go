@@ -44,7 +44,9 @@ func (i *invocation) runInPlace(ctx context.Context) (Output, error) {
 		return Output{}, problem.From(err).WithOutcome(problem.Refused)
 	}
 	out, err := i.send(ctx)
-	if i.call.Tool == startStopPlay && !i.starts() && err == nil && !out.IsError {
+	stopped := !i.starts() && !out.IsError
+	neverStarted := !verified.Playing && out.Outcome() == problem.Failed
+	if i.call.Tool == startStopPlay && err == nil && (stopped || neverStarted) {
 		i.Leases.Ended(verified)
 	}
 	return out, err

@@ -118,7 +118,7 @@ func (a *attempt) decode(ctx context.Context) (op catalog.Operation, in any, err
 		return op, nil, unknownTool(inner.Name)
 	}
 	a.private = op.Reach == catalog.Internal
-	a.record.Effect = op.Effect
+	a.record.Effect, a.record.Summary = op.Effect, op.Title
 	if !op.Secret {
 		a.record.Arguments = string(inner.Arguments)
 	}

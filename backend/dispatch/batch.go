@@ -75,6 +75,7 @@ func planBatch(_ context.Context, call *catalog.Call, in BatchInput) (plan catal
 	steps := make([]*step, len(in.Calls))
 	for i, inner := range in.Calls {
 		steps[i] = &step{order: order{ToolCall: inner, within: batch}}
+		plan.Preview.Facts = append(plan.Preview.Facts, catalog.Fact{Label: fmt.Sprint("Call ", i+1), Value: inner.Name})
 	}
 	// The batch does nothing itself: each call is judged when its turn comes.
 	plan.Effect, plan.Preview.Summary = catalog.Read, fmt.Sprintf("Make a batch of %d calls", len(steps))

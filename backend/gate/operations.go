@@ -17,9 +17,9 @@ func (g *Gate) Operations() []catalog.Operation {
 		catalog.Define(catalog.About{
 			Name: "approvals_list", Title: "List waiting approvals", Reach: catalog.Desktop, Effect: catalog.Read,
 		}, g.listCards),
-		catalog.Define(catalog.About{
+		catalog.DefinePlanned(catalog.About{
 			Name: "approvals_answer", Title: "Answer an approval", Reach: catalog.Desktop, Effect: catalog.Configure,
-		}, g.answerCard),
+		}, g.planAnswer),
 		catalog.Define(catalog.About{Name: "grants_list", Title: "List the standing grants", Effect: catalog.Read}, g.listGrants),
 		catalog.DefinePlanned(catalog.About{Name: "grants_revoke", Title: "End a grant", Effect: catalog.Configure}, g.planRevoke),
 		askOperation(),
@@ -38,6 +38,19 @@ func (g *Gate) listCards(context.Context, *catalog.Call, catalog.None) (Cards, e
 	return Cards{cards}, nil
 }
 
-func (g *Gate) answerCard(_ context.Context, call *catalog.Call, answer Answer) (catalog.None, error) {
-	return catalog.None{}, g.Answer(call.Caller, answer)
+// planAnswer words the record, because an answer can give a grant or change a setting.
+func (g *Gate) planAnswer(ctx context.Context, call *catalog.Call, answer Answer) (plan catalog.Plan[catalog.None], err error) {
+	verbs := map[Choice]string{Deny: "Deny", Allow: "Allow", AllowHere: "Allow until Studio closes", AllowAlways: "Always allow"}
+	waiting, err := g.listCards(ctx, call, catalog.None{})
+	for _, card := range waiting.Cards {
+		switch {
+		case card.ID != answer.ID:
+		case card.Question != nil:
+			plan.Preview.Summary = "Reply to " + card.Client + ": " + card.Summary()
+		default:
+			plan.Preview.Summary = verbs[answer.Choice] + ", for " + card.Client + ": " + card.Summary()
+		}
+	}
+	plan.Run = func(context.Context) (catalog.None, error) { return catalog.None{}, g.Answer(call.Caller, answer) }
+	return plan, err
 }

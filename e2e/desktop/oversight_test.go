@@ -54,7 +54,7 @@ func TestApprovalInTheRealWindow(t *testing.T) {
 func TestCardsAndPermissions(t *testing.T) {
 	w := harness.New(t, harness.Kindest)
 	w.Broker()
-	w.Studio(demoPlace, "--game", "demo")
+	w.Studio(demoPlace).Luau(`local s = Instance.new("ModuleScript") s.Name, s.Source, s.Parent = "Config", "return {\n\treward = 5,\n}\n", workspace`)
 	page, agent := gui.OpenPage(w, "settings"), w.Agent()
 	page.See("Upload folders")
 
@@ -64,6 +64,15 @@ func TestCardsAndPermissions(t *testing.T) {
 	page.Check("question")
 	page.Click("Send")
 	requireIn(t, reply().Text, "Only gold ones")
+
+	reply = ask(t, agent, "multi_edit", harness.Args{
+		"placeId": demoPlace, "datamodel_type": "Edit", "file_path": "Workspace.Config",
+		"edits": []harness.Args{{"old_string": "5", "new_string": "50"}},
+	})
+	page.See("reward = 50,")
+	page.Check("approval-diff")
+	page.Click("Deny")
+	requireIn(t, reply().Text, "denied")
 
 	code := "-- end \u202e\nfor i = 1, 3 do print(\"a -- b\", `{i}`) end --[[ if\n]] return nil"
 	reply = ask(t, agent, "roblox_batch", harness.Args{"calls": []harness.Args{

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"studio-sidecar/backend/product"
+	"studio-sidecar/backend/skills"
 	"studio-sidecar/e2e/harness"
 )
 
@@ -33,6 +34,29 @@ func TestListsStaySmall(t *testing.T) {
 		equal(t, "the instructions fit", len(agent.Session.InitializeResult().Instructions) < 2000, true)
 	}
 	equal(t, "budget", fmt.Sprint(slices.Sorted(maps.Keys(listed(t, w.Agent("--tools", "budget"))))), "[roblox_call_tool roblox_search_tools roblox_wait]")
+}
+
+func TestTheInstructionsAndSkillsNameRealTools(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t, harness.Kindest)
+	w.AutoStart = true
+	agent, ours := w.Agent(), product.Catalog().Tools()
+	toolName, shown := regexp.MustCompile(`roblox_[a-z_]+`), listed(t, agent)
+	equal(t, "tools in the default list", len(shown), 25)
+	for _, name := range toolName.FindAllString(agent.Session.InitializeResult().Instructions, -1) {
+		equal(t, "the instructions' "+name+" is listed", shown[name] != nil, true)
+	}
+	var texts []string
+	for _, skill := range skills.Load(w.State, "") {
+		texts = append(texts, skill.Text)
+	}
+	for _, op := range ours {
+		texts = append(texts, op.Description)
+	}
+	for _, name := range toolName.FindAllString(strings.Join(texts, " "), -1) {
+		_, exists := ours.Find(name)
+		equal(t, name+" exists", exists, true)
+	}
 }
 
 // breaks returns the shapes in a schema that make some client drop the tool, or the whole list.

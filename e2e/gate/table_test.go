@@ -60,6 +60,10 @@ func routes(t *testing.T, w *harness.World, agent *harness.Agent) map[string]rou
 			wrapped := args{"name": "roblox_call_tool", "arguments": args{"name": tool, "arguments": arguments}}
 			return via(budget, "roblox_call_tool", args{"name": "roblox_batch", "arguments": args{"calls": []args{wrapped}}})
 		},
+		"scenario": func(tool string, arguments args) func() string {
+			steps := []args{{"kind": "tool", "tool": tool, "arguments": arguments}}
+			return via(agent, "roblox_playtest", args{"placeId": placeID, "scenario": args{"steps": steps}})
+		},
 		"cli": func(tool string, arguments args) func() string {
 			encoded, _ := json.Marshal(arguments)
 			process := w.Start(w.Sidecar("call", tool, string(encoded), "--yes"))
@@ -115,7 +119,7 @@ func TestEveryEffectProfileOverrideAndRoute(t *testing.T) {
 			w, studio, agent := harness.Ready(t, harness.Kindest, placeID, "--set", "tool-set=extra")
 			person, ways := w.Person(), routes(t, w, agent)
 			set(t, person, "profile", profile)
-			harness.Eventually(t, "Studio's tools are known", func() bool { return listed(t, w.Agent("--tools", "full"))["polish_place"] != nil })
+			set(t, person, "tools.roblox_playtest", "allow")
 			for _, row := range table {
 				arguments := args{"placeId": placeID}
 				maps.Copy(arguments, row.arguments)
@@ -123,11 +127,12 @@ func TestEveryEffectProfileOverrideAndRoute(t *testing.T) {
 					set(t, person, "tools."+row.tool, overrides[i])
 					for way, send := range ways {
 						c := cell{t, fmt.Sprint(row.tool, " ", overrides[i], " ", way), studio, person, row.tool, func() func() string { return send(row.tool, arguments) }}
-						switch verdict {
-						case "run":
-							c.try("", 1)
-						case "refuse":
+						switch {
+						// A scenario is a write itself, whatever its steps are.
+						case verdict == "refuse", way == "scenario" && profile == "observe":
 							c.try("", 0)
+						case verdict == "run":
+							c.try("", 1)
 						default:
 							c.try(gate.Deny, 0)
 							c.try(gate.Allow, 1)

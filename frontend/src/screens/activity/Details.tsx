@@ -1,3 +1,4 @@
+import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { Badge, Code, Dialog, Facts, Luau, Notice, placeLabel, type Tone } from "../../components";
@@ -20,7 +21,11 @@ const decisions: Record<string, string> = {
 
 export function Outcome({ record }: { record: Entry }): ReactNode {
   const { word, tone } = outcomes[record.outcome ?? ""] ?? { word: "Running", tone: "busy" };
-  return <Badge tone={tone}>{record.code === "denied" ? "Denied" : word}</Badge>;
+  return (
+    <Badge tone={tone} icon={record.outcome === "refused" ? Ban : undefined}>
+      {record.code === "denied" ? "Denied" : word}
+    </Badge>
+  );
 }
 
 export function Details({ record, onClose }: { record: Entry; onClose: () => void }): ReactNode {
