@@ -8,6 +8,7 @@ func (s *session) sections() []section {
 		s.doctorSection(),
 		s.studiosSection(),
 		s.assetsSection(),
+		s.historySection(),
 		s.controlsSection(),
 		s.quitSection(),
 	}

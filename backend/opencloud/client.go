@@ -102,12 +102,14 @@ func (c *Client) With(key Key) Session { return Session{client: c, key: key} }
 
 type request struct {
 	// lane names the rate limit that applies.
-	lane        string
-	method      string
-	host        string
-	path        string
-	write       bool
-	public      bool
+	lane   string
+	method string
+	host   string
+	path   string
+	write  bool
+	public bool
+	// document takes the reply as it is, into a *[]byte.
+	document    bool
 	contentType string
 	body        func() io.Reader
 	size        int64
@@ -179,7 +181,11 @@ func (s Session) attempt(ctx context.Context, lane *lane, r request, into any) e
 }
 
 func (s Session) exchange(caller context.Context, lane *lane, r request, into any) error {
-	ctx, cancel := context.WithTimeout(caller, time.Duration(30+r.size/slowestUplink)*time.Second)
+	limit, patience := int64(maxReply), time.Duration(30+r.size/slowestUplink)*time.Second
+	if r.document {
+		limit, patience = maxDocument, documentPatience
+	}
+	ctx, cancel := context.WithTimeout(caller, patience)
 	defer cancel()
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
@@ -192,9 +198,12 @@ func (s Session) exchange(caller context.Context, lane *lane, r request, into an
 	if err == nil {
 		defer response.Body.Close()
 		lane.observe(response.StatusCode, response.Header)
-		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+		body, err = io.ReadAll(io.LimitReader(response.Body, limit))
 	}
-	switch {
+	switch document, isDocument := into.(*[]byte); {
+	case err == nil && isDocument && response.StatusCode == http.StatusOK:
+		*document = body
+		return nil
 	case err == nil:
 		return decodeReply(response.StatusCode, s.key.redact(body), into)
 	case caller.Err() != nil:

@@ -23,6 +23,7 @@ import (
 	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/opening"
 	"studio-sidecar/backend/rawluau"
+	"studio-sidecar/backend/reference"
 	"studio-sidecar/backend/restore"
 	"studio-sidecar/backend/results"
 	"studio-sidecar/backend/scripts"
@@ -63,11 +64,12 @@ type Services struct {
 	Inspect    *inspect.Service
 	Scripts    *scripts.Service
 	ProjectServices
-	History *history.History
-	Edit    *edit.Service
-	Mutate  *mutate.Service
-	Restore *restore.Service
 	PlaytestServices
+	History   *history.History
+	Edit      *edit.Service
+	Mutate    *mutate.Service
+	Restore   *restore.Service
+	Reference *reference.Service
 }
 
 // list is in the order of the tool list.
@@ -88,6 +90,7 @@ func (s Services) list() []catalog.Service {
 		s.Mutate,
 		s.Restore,
 		s.Console, s.Capture, s.Playtests,
+		s.Reference,
 		s.Assets,
 		s.Results,
 		s.Notes,
@@ -115,6 +118,7 @@ func (p *Product) openServices() (err error) {
 	}
 	p.Gate = gate.New(p.db, p.Settings, p.Connections, p.Bus)
 	p.Leases = &lease.Playtests{Connections: p.Connections}
+	p.Reference = &reference.Service{Cloud: p.Cloud, Dir: p.dir}
 	p.Status = &status.Service{Settings: p.Settings, Keys: p.Keys, Cloud: p.Cloud}
 	if err := p.openPlaces(); err != nil {
 		return err

@@ -20,7 +20,9 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Client string    `json:"client"`
 	Tool   string    `json:"tool"`
-	Label  string    `json:"label,omitempty"`
+	// Title is the label, or else the summary, or else the tool.
+	Title string `json:"title"`
+	Label string `json:"label,omitempty"`
 	// Summary is absent when no script or instance was seen to come, go or change.
 	Summary string `json:"summary,omitempty"`
 	Manual  bool   `json:"manual,omitempty"`
@@ -39,7 +41,7 @@ func entriesOf(points []history.Point) []Entry {
 	undone, entries := history.Undone(points), make([]Entry, len(points))
 	for i, p := range points {
 		entries[i] = Entry{
-			ID: p.ID, Time: p.Time, Client: p.Client, Tool: p.Tool, Label: p.Label, Summary: p.Summary, Manual: p.Manual,
+			ID: p.ID, Time: p.Time, Client: p.Client, Tool: p.Tool, Title: title(p), Label: p.Label, Summary: p.Summary, Manual: p.Manual,
 			Undoable: p.Undoable() && !undone[p.ID], Undone: undone[p.ID], Uncertain: p.Uncertain(), SavedCopy: p.SavedCopy,
 			open: isOpenStep(p, undone),
 		}

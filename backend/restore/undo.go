@@ -89,7 +89,7 @@ func (s *Service) planRestore(ctx context.Context, call *catalog.Call, in Input,
 }
 
 func title(point history.Point) string {
-	return cmp.Or(point.Label, point.Summary, "a call to "+point.Tool)
+	return cmp.Or(point.Label, point.Summary, "A call to "+point.Tool)
 }
 
 func (s *Service) undoPoint(u *undoing, t timeline) error {

@@ -112,7 +112,7 @@ func (s *Service) run(ctx context.Context, call *catalog.Call, writes bool) (Rep
 	}
 	subject := Subject{Link: s.Link, Studio: call.Studio, Overview: overview}
 	report := Report{Place: call.Studio.Label()}
-	all := slices.Concat(aboutProcesses(), aboutStudioMCP(), aboutLuau(), s.More)
+	all := slices.Concat(aboutProcesses(), aboutStudioMCP(), aboutLuau(), aboutEditing(), s.More)
 	for i, assumption := range all {
 		if ctx.Err() != nil {
 			return report, ctx.Err()

@@ -25,6 +25,7 @@ func benchmarks() []benchmark {
 		{"start", startUp},
 		{"luau", guardedLuau},
 		{"extract", extractLibrary},
+		{"edit", editLibrary},
 		{"clients", tenClients},
 		{"idle", idleHub},
 		{"tenfold", extractTenfold},

@@ -27,5 +27,7 @@ return function(args: { ops: { Batch.Op }, mirror: any, isLast: boolean }, call:
 	if failure then
 		return { value = { failure = failure, kept = revert() } }
 	end
-	return { value = { after = args.mirror and args.isLast and after.scripts(args.mirror, call.room // 2, true) or nil } }
+	return {
+		value = { after = args.mirror and args.isLast and after.scripts(args.mirror, call.room // 2, true) or nil },
+	}
 end

@@ -72,7 +72,10 @@ local function planRemoval(node: Node): string?
 		undo = {}
 		Batch.report(Batch.losses, `{Tree.path(node)} could not be stored, so its removal cannot be undone.`)
 	else
-		Batch.fail(`Studio would not store {Tree.path(node)} ({blob}), so its deletion could not be undone`, "no_inverse")
+		Batch.fail(
+			`Studio would not store {Tree.path(node)} ({blob}), so its deletion could not be undone`,
+			"no_inverse"
+		)
 	end
 	Batch.emit({ kind = "remove", at = Batch.ref(node), expect = State.digest(node) }, undo)
 	Shape.detach(node)

@@ -33,7 +33,8 @@ local function makeWithTool(node: Node, parent: Node, name: string, ordinal: num
 		path, above = `.{above.name}{path}`, above.parent :: Node
 	end
 	local firstName = if isReachable(name, #(Tree.family(parent)[name] or {}) + 1) then name else standInName()
-	local step = { kind = "make", className = node.real.ClassName, toolPath = `game.{above.real.Name}{path}.{firstName}` }
+	local step =
+		{ kind = "make", className = node.real.ClassName, toolPath = `game.{above.real.Name}{path}.{firstName}` }
 	Shape.add(node, parent, firstName, nil, step)
 	if firstName ~= name then
 		Shape.move(node, parent, name, ordinal)
@@ -122,7 +123,10 @@ end
 function Create.copy(node: Node, parent: Node, name: string): Node
 	Shape.requireMovable(node)
 	if Shape.cannotBeParented(node) then
-		Batch.fail(`this Studio's sandbox forbids cloning {Tree.path(node)}, because it is or holds a script`, "sandbox")
+		Batch.fail(
+			`this Studio's sandbox forbids cloning {Tree.path(node)}, because it is or holds a script`,
+			"sandbox"
+		)
 	elseif not State.get(node, "property", "Archivable") then
 		Batch.fail(`{Tree.path(node)} is not Archivable`)
 	end

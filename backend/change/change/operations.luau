@@ -97,7 +97,10 @@ function run.move(op: Op): Node
 	elseif parent ~= node.parent and Shape.cannotBeParented(node) then
 		local blob = Batch.mode == "plan" and Batch.restoring and Archive.removeWhole(node)
 		if not blob then
-			Batch.fail(`this Studio's sandbox forbids moving {Tree.path(node)}, because it is or holds a script`, "sandbox")
+			Batch.fail(
+				`this Studio's sandbox forbids moving {Tree.path(node)}, because it is or holds a script`,
+				"sandbox"
+			)
 		end
 		return Archive.unpack(blob, parent, name, op.ordinal)
 	elseif parent ~= node.parent or name ~= node.name or op.ordinal then

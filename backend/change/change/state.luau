@@ -90,7 +90,9 @@ function State.fingerprint(value: any): string
 	elseif type(value) == "number" and value % 1 ~= 0 then
 		return string.format("%.9g", (string.unpack("f", string.pack("f", value))))
 	end
-	local text = if type(value) == "userdata" or type(value) == "vector" or type(value) == "string"
+	local text = if type(value) == "userdata"
+			or type(value) == "vector"
+			or type(value) == "string"
 		then Values.encode(value)
 		else tostring(value)
 	return if #text > LONGEST_FINGERPRINT + 2 then Codec.hash(text) else text

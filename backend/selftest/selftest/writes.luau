@@ -44,6 +44,10 @@ function probes.largeSource(folder: Instance)
 	expect(editor:GetEditorSource(module) == large, "the source was not kept whole")
 end
 
+function probes.parentingProbe(folder: Instance)
+	expect(pcall(scriptIn, Instance.new("Folder")) == pcall(scriptIn, folder), "only one of the two is allowed")
+end
+
 function probes.staging(folder: Instance)
 	folder.Parent = game:GetService("PluginGuiService")
 end

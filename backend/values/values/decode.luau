@@ -166,7 +166,10 @@ local Decode = {}
 -- Whether a value can be made again from its JSON.
 function Decode.knows(value: any): boolean
 	local kind = typeof(value)
-	return value == nil or kind == "string" or kind == "boolean" or (makers[kind] ~= nil and not (kind == "Content" and value.Object))
+	return value == nil
+		or kind == "string"
+		or kind == "boolean"
+		or (makers[kind] ~= nil and not (kind == "Content" and value.Object))
 end
 
 -- like is the value that this one replaces, if that fixes its type.

@@ -2,6 +2,7 @@ import type { Screen } from "../shell/screen";
 import { activity } from "./activity";
 import { assets } from "./assets";
 import { clients } from "./clients";
+import { history } from "./history";
 import { home } from "./home";
 import { playtests } from "./playtests";
 import { projects } from "./projects";
@@ -14,6 +15,7 @@ export const screens: [Screen, ...Screen[]] = [
   studios,
   activity,
   assets,
+  history,
   clients,
   projects,
   playtests,

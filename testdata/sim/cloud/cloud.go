@@ -69,6 +69,7 @@ func newServer(switches Switches) *Server {
 	} {
 		s.mux.HandleFunc(pattern, s.gateway(endpoint))
 	}
+	s.serveReference()
 	s.mux.HandleFunc("GET /control/stats", s.control(s.stats))
 	s.mux.HandleFunc("GET /control/requests", s.control(s.listRequests))
 	s.mux.HandleFunc("GET /control/assets/{id}/content", s.content)

@@ -15,6 +15,7 @@ declare namespace Hub.restore {
     time: string;
     client: string;
     tool: string;
+    title: string;
     label?: string;
     summary?: string;
     manual?: boolean;
@@ -32,6 +33,7 @@ declare namespace Hub.restore {
     time: string;
     client: string;
     tool: string;
+    title: string;
     label?: string;
     summary?: string;
     manual?: boolean;
