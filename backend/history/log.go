@@ -80,16 +80,16 @@ func (h *History) put(point Point) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	for i, known := range slices.Backward(h.points) {
-		if known.ID == point.ID && point.Removed {
-			h.points = slices.Delete(h.points, i, i+1)
-			return nil
-		} else if known.ID == point.ID {
-			h.points[i] = point
-			return nil
-		}
+	i := len(h.points) - 1
+	for i >= 0 && h.points[i].ID != point.ID {
+		i--
 	}
-	if !point.Removed {
+	switch {
+	case i >= 0 && point.Removed:
+		h.points = slices.Delete(h.points, i, i+1)
+	case i >= 0:
+		h.points[i] = point
+	case !point.Removed:
 		h.points = append(h.points, point)
 	}
 	return nil

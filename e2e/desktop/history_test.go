@@ -59,11 +59,13 @@ func TestDestroyedScriptsAreUndoneFromTheWindowAfterARestart(t *testing.T) {
 }
 
 func TestTheTrayUndoesTheLastStep(t *testing.T) {
-	w := harness.New(t, harness.Kindest)
+	// While a tray runs, loosening the profile would wait for a card.
+	w := harness.New(t, harness.Kindest).Autonomous()
+	w.StartHub().Kill()
 	desktop := gui.StartDesktop(t, w)
 	w.Broker()
 	studio := w.Studio(historyPlace, "--game", "demo", "--name", "Coin Rush")
-	agent := w.Autonomous().Agent()
+	agent := w.Agent()
 	agent.Await(studio)
 	runLuau(agent, "game.ServerScriptService.Shop:Destroy()")
 	desktop.ClickTray("Undo test-agent in Coin Rush: Deleted Shop")

@@ -72,7 +72,7 @@ function Changes({ placeKey, step, onRestore }: ChangesProps): ReactNode {
               <Button small variant="quiet" aria-pressed={script.path === path} aria-label={`Diff of ${script.path}`} onClick={() => setChosen(script.path)}>
                 Diff
               </Button>
-              <Button small aria-label={`Undo only ${script.path}`} onClick={() => onRestore(script.path)}>
+              <Button small aria-label={`Undo only this: ${script.path}`} onClick={() => onRestore(script.path)}>
                 Undo only this
               </Button>
             </Row>
