@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"studio-sidecar/backend/apikey"
 	"studio-sidecar/backend/assets"
 	"studio-sidecar/e2e/desktop/gui"
 	"studio-sidecar/e2e/harness"
@@ -47,14 +48,11 @@ func TestAFileDroppedOnTheRealWindowIsUploadedWithTheKeychainsKey(t *testing.T) 
 	window.Type(cloudKey)
 	window.Press("Return")
 	window.See("Key saved")
-	if status := w.MustCLI("key", "status", "--json"); !strings.Contains(status, `"source": "keychain"`) {
-		t.Fatal(status)
+	var key apikey.Status
+	if err := json.Unmarshal([]byte(w.MustCLI("key", "status", "--json")), &key); err != nil || key.Source != "keychain" {
+		t.Fatalf("%+v %v", key, err)
 	}
 
-	var key struct{ Owner struct{ Name string } }
-	if err := json.Unmarshal([]byte(w.MustCLI("key", "status", "--json")), &key); err != nil {
-		t.Fatal(err)
-	}
 	for shade, verdict := range []string{"1 created", "1 updated"} {
 		window.Drop("Drop to upload", writeArt(t, w, "héro 1.png", uint8(shade)))
 		window.Click("Send 1 file as " + key.Owner.Name)
@@ -82,7 +80,7 @@ func TestAssetsScreen(t *testing.T) {
 		writeArt(t, w, name, uint8(shade*80))
 	}
 	page.Drop(filepath.Join(w.Home, "art"))
-	page.See("Cannot be sent")
+	page.See("Skipped tree.obj")
 	page.Step("assets", "renameAndMakeDecals", "sign.PNG", "<b>Sign")
 	page.Step("assets", "chooseGroup", "https://www.roblox.com/communities/2000002/Makers")
 	page.See("(group)")

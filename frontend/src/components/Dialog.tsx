@@ -38,7 +38,9 @@ export function Dialog({ title, onClose, wide, actions, children }: DialogProps)
         </h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
-      <div className="dialog-body stack">{children}</div>
+      <div className="dialog-body stack" tabIndex={0}>
+        {children}
+      </div>
       {actions && <footer className="cluster end">{actions}</footer>}
     </dialog>
   );

@@ -73,7 +73,8 @@ export function Review({ review, onCreator, onSent, onCancel }: ReviewProps): Re
         <div className="cluster">
           <span className="muted">{review.chooseCreator ? "Who will own these? This folder remembers it." : "Owner"}</span>
           <CreatorSelect value={creators.length === 1 ? (creators[0] ?? "") : ""} unset="Each folder’s own" known={review.creators ?? []} onChange={onCreator} />
-          <span className="grow" />
+        </div>
+        <div className="cluster end">
           <Button onClick={onCancel}>Cancel</Button>
           <Button variant="primary" busy={send.isPending} disabled={sendable.length === 0 || (price > 0 && paying !== price)} onClick={sendAll}>
             Send {count(sendable.length, "file")}
@@ -86,8 +87,8 @@ export function Review({ review, onCreator, onSent, onCancel }: ReviewProps): Re
 }
 
 function Skipped({ files }: { files: Hub.assetfile.Skipped[] }): ReactNode {
-  const named = files.slice(0, 3).map(({ path }) => fileName(path));
-  return files.length > 0 ? `Skipped ${named.join(", ")}${files.length > 3 ? ` and ${String(files.length - 3)} more` : ""}.` : null;
+  const named = files.slice(0, 3).map(({ path, reason }) => `Skipped ${fileName(path)}. ${reason}`);
+  return [...named, files.length > 3 ? `And ${String(files.length - 3)} more.` : ""].join(" ").trim();
 }
 
 function BulkChanges({ chosen, onEdit }: { chosen: Item[]; onEdit: (change: (item: Item) => Edit) => void }): ReactNode {

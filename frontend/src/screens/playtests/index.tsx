@@ -1,7 +1,7 @@
 import { ClipboardCheck, FlaskConical } from "lucide-react";
 import { useState, type ReactNode } from "react";
 
-import { Badge, Button, Card, Empty, Loaded, Page, Row, Rows } from "../../components";
+import { Badge, Button, Card, Empty, Loaded, moment, Page, Row, Rows } from "../../components";
 import { useOperation } from "../../hub/hooks";
 import type { Screen } from "../../shell/screen";
 import { ReportDialog } from "./Report";
@@ -53,6 +53,5 @@ function Runs({ runs, onShow }: { runs: Hub.playtest.Listed[]; onShow: (runId: s
 }
 
 function describe(run: Hub.playtest.Listed): string {
-  const when = new Date(run.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return [run.place.studioName, run.client === "window" ? "You" : run.client, when].filter(Boolean).join(" · ");
+  return [run.place.studioName, run.client === "window" ? "You" : run.client, moment(run.time)].filter(Boolean).join(" · ");
 }
