@@ -32,7 +32,7 @@ func goTest(module shell) error {
 	if err != nil {
 		return err
 	}
-	argv := []string{"go", "test", "-count=1", "-vet=off"}
+	argv := []string{"go", "test", "-count=1", "-vet=off", "-timeout=15m"}
 	if slices.Contains(cgo, "1") {
 		argv = append(argv, "-race")
 	} else {

@@ -20,7 +20,7 @@ func CheckClients(service *clients.Service) Check {
 		for _, client := range overview.Clients {
 			switch {
 			case client.State == clients.NeedsRepair:
-				findings = append(findings, Found(Warning, "client_needs_repair", "%s's entry for Studio Sidecar does not work: %s", client.Name, client.Reason).
+				findings = append(findings, Found(Warning, "client_needs_repair", "%s's entry for Studio Sidecar needs repair: %s", client.Name, client.Reason).
 					WithFix("Repair it on the Clients screen, or with studio-sidecar clients add %s.", client.ID))
 			case client.State == clients.Registered && client.BuiltIn:
 				doubled = append(doubled, client.Name)

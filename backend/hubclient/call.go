@@ -35,8 +35,11 @@ func (c *Client) Send(ctx context.Context, request wire.Request, onProgress func
 		switch {
 		case err == nil:
 			return reply
-		case explained, ctx.Err() != nil:
+		case explained:
 			return wire.Failure(err)
+		case ctx.Err() != nil:
+			return wire.Failure(problem.New("cancelled", "The call was cancelled, but may have taken effect already.").
+				WithFix("Check what it changed before making it again.").WithOutcome(problem.Indeterminate))
 		case !neverArrived(err):
 			current.end()
 			return wire.Failure(problem.New("hub_lost", "Studio Sidecar stopped during this call, so it may or may not have taken effect.").

@@ -73,7 +73,10 @@ return function(args: Args, call: { room: number }): { value: any }
 	end
 	local lines, room = {}, math.min(args.budget, call.room // 3)
 	-- An error's stack follows it as info lines, which must not land on another page.
-	while entries[unread] and (room > 0 or (entries[unread].messageType.Name == "MessageInfo" and room > -args.budget / 2)) do
+	while
+		entries[unread]
+		and (room > 0 or (entries[unread].messageType.Name == "MessageInfo" and room > -args.budget / 2))
+	do
 		local entry = entries[unread]
 		local line = {
 			kind = entry.messageType.Name,
