@@ -4,6 +4,7 @@ package change
 import (
 	"embed"
 	"encoding/json"
+	"slices"
 	"unicode/utf8"
 
 	"studio-sidecar/backend/luau"
@@ -145,8 +146,8 @@ func (op Op) content() string {
 
 // Undo returns the operations that take back steps.
 func Undo(steps []Step) (ops []Op) {
-	for i := len(steps) - 1; i >= 0; i-- {
-		ops = append(ops, steps[i].Undo...)
+	for _, step := range slices.Backward(steps) {
+		ops = append(ops, step.Undo...)
 	}
 	return ops
 }

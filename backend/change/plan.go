@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -198,9 +199,7 @@ func (e *Engine) store(plan *Plan, sources map[string][]byte, texts []luau.Text)
 	for _, text := range append(texts, "") {
 		unstored[luau.Hash([]byte(text))] = []byte(text)
 	}
-	for hash, source := range sources {
-		unstored[hash] = source
-	}
+	maps.Copy(unstored, sources)
 	for hash := range unstored {
 		if e.Mirror.Has(hash) {
 			delete(unstored, hash)

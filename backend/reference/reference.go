@@ -3,6 +3,7 @@ package reference
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -98,7 +99,7 @@ func docsPath(page string) (string, error) {
 		return "/docs/llms.txt", nil
 	case !hasSection && !isLink:
 		path = "reference/engine/classes/" + path
-	case strings.Contains(" classes datatypes enums globals libraries ", " "+section+" "):
+	case slices.Contains([]string{"classes", "datatypes", "enums", "globals", "libraries"}, section):
 		path = "reference/engine/" + path
 	}
 	return "/docs/" + path + ".md", nil
