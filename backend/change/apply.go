@@ -36,22 +36,26 @@ func (e *Engine) Apply(ctx context.Context, call *catalog.Call, plan *Plan, befo
 	if failure.Outcome == problem.Indeterminate {
 		return nil, failure
 	}
-	if err := e.rollBack(context.WithoutCancel(ctx), call, plan.Steps[:a.made]); err != nil {
+	losses, err := e.rollBack(context.WithoutCancel(ctx), call, plan.Steps[:a.made])
+	if err != nil {
 		return nil, problem.New(failure.Code, "%s The steps before it could not be taken back: %s", failure.Cause, problem.From(err).Cause).
 			WithFix("Look at the place, and restore the checkpoint with force.").WithOutcome(problem.Indeterminate)
+	}
+	if len(losses) > 0 {
+		failure = failure.WithFix("%s Except: %s", failure.Fix, strings.Join(losses, " "))
 	}
 	return nil, failure.WithOutcome(problem.Failed)
 }
 
-func (e *Engine) rollBack(ctx context.Context, call *catalog.Call, made []Step) error {
+func (e *Engine) rollBack(ctx context.Context, call *catalog.Call, made []Step) (losses []string, _ error) {
 	plan, err := e.Plan(ctx, call, Batch{Ops: Undo(made), Restoring: true})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(plan.Conflicts) > 0 {
-		return problem.New(CodeChanged, "%s", strings.Join(plan.Conflicts, " "))
+		return nil, problem.New(CodeChanged, "%s", strings.Join(plan.Conflicts, " "))
 	}
-	return (&application{Engine: e, call: call}).run(ctx, plan.Steps)
+	return plan.Losses, (&application{Engine: e, call: call}).run(ctx, plan.Steps)
 }
 
 func (a *application) run(ctx context.Context, steps []Step) error {

@@ -156,16 +156,17 @@ func eachBatch(d *desk, test func(random *rand.Rand, batch []args, before, named
 }
 
 func TestABatchThatFailsAtAnyStepLeavesThePlaceAsItWas(t *testing.T) {
-	// A service has no stand-in to try a write on, so the first of these fails only while the place is being changed.
-	failing := map[string]args{
-		"failed":  {"kind": "set-properties", "target": "Lighting", "properties": args{"ClassName": "Dark"}},
-		"refused": {"kind": "create", "parent": "Workspace", "className": "Part", "properties": args{"Size": "big"}},
+	// A service has no stand-in to try a write on, so the second of these fails only while the place is being changed.
+	// It goes last, because in the sandbox its rollback may renumber twins that hold scripts.
+	failing := []args{
+		{"kind": "create", "parent": "Workspace", "className": "Part", "properties": args{"Size": "big"}},
+		{"kind": "set-properties", "target": "Lighting", "properties": args{"ClassName": "Dark"}},
 	}
 	eachPreset(t, func(d *desk) {
 		eachBatch(d, func(random *rand.Rand, batch []args, before, named string) {
-			for outcome, operation := range failing {
+			for i, outcome := range []string{"refused", "failed"} {
 				at := random.IntN(len(batch) + 1)
-				failure := d.agent.Call("roblox_mutate", here(args{"operations": slices.Insert(slices.Clone(batch), at, operation)})).Problem()
+				failure := d.agent.Call("roblox_mutate", here(args{"operations": slices.Insert(slices.Clone(batch), at, failing[i])})).Problem()
 				d.equal(failure.Cause+" "+named, failure.Outcome, outcome)
 				d.contains(failure.Cause, fmt.Sprintf("Operation %d:", at+1))
 				d.is(before, fmt.Sprintf("after a failure at %d %s", at+1, named))

@@ -143,7 +143,7 @@ func TestAScriptThatSomeoneIsTypingInIsNamed(t *testing.T) {
 		tree := readTree(t, filepath.Join(dir, "src", "ServerStorage"))
 		equal(t, "files", tree["Calm.luau"] == "calm" && strings.HasPrefix(tree["Busy.luau"], "typing "), true)
 		out := run(agent, "return 1")
-		equal(t, "Luau still runs, and its restore point names the script", out.OK && strings.Contains(out.Note, "ServerStorage/Busy"), true)
+		equal(t, "Luau still runs, and its restore point names the script", out.OK && strings.Contains(out.Note, "game.ServerStorage.Busy"), true)
 	})
 }
 
