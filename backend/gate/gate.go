@@ -82,13 +82,15 @@ func (g *Gate) Pass(ctx context.Context, from connections.Connection, requests [
 	case caller.Asking == "":
 		return "", nobodyToAsk(caller, unsettled[0])
 	}
-	// A pause refuses the waiting call, and a grant given on another card lets it through.
+	card := Card{Requests: requests, Choices: g.policyFor(caller).choices(unsettled), ForCaller: g.asksItself(caller)}
+	// A pause refuses the waiting call, and a grant given on another card lets it through. Not so at the caller's
+	// own prompt, which we cannot close: the person may yet say no there, or have cancelled the call.
 	stillOpen := func() bool {
 		var open []Request
 		open, decision, err = g.sift(caller, requests)
-		return len(open) > 0
+		return len(open) > 0 || (card.ForCaller && err == nil)
 	}
-	answer, waitErr := g.await(ctx, from, Card{Requests: requests, Choices: g.policyFor(caller).choices(unsettled)}, onCard, stillOpen)
+	answer, waitErr := g.await(ctx, from, card, onCard, stillOpen)
 	switch {
 	case waitErr != nil:
 		return "", waitErr

@@ -50,7 +50,7 @@ func (g *Gate) Ask(ctx context.Context, from connections.Connection, question ca
 	case !g.connections.DesktopRuns() && asking != catalog.AskElicit && asking != catalog.AskPrompt:
 		return "", problem.Refuse("nobody_to_ask", "The Studio Sidecar app is not open, so the question cannot be shown.").WithFix(askInChat)
 	}
-	answer, err := g.await(ctx, from, Card{Question: &question, Choices: []Choice{Deny, Allow}}, onCard, unpaused)
+	answer, err := g.await(ctx, from, Card{Question: &question, Choices: []Choice{Deny, Allow}, ForCaller: g.asksItself(from.Caller)}, onCard, unpaused)
 	switch {
 	case problem.Has(err, "expired"):
 		return "", problem.Refuse("expired", "The person did not answer in time.").WithFix(askInChat)

@@ -34,7 +34,6 @@ type posted struct {
 // await shows a card until it is answered. It returns no answer and no error once stillOpen says that it need not be.
 func (g *Gate) await(ctx context.Context, from connections.Connection, card Card, onCard func(Card), stillOpen func() bool) (*Answer, error) {
 	card.ID, card.Client, card.ExpiresAt = rand.Text(), from.Caller.Client, time.Now().Add(cardLifetime)
-	card.ForCaller = from.Caller.Asking == catalog.AskPrompt || (from.Caller.Asking == catalog.AskElicit && !g.connections.DesktopRuns())
 	ctx, cancel := context.WithDeadline(ctx, card.ExpiresAt)
 	defer cancel()
 	changes := g.bus.Follow(ctx, settings.Topic, GrantsTopic)
@@ -59,6 +58,11 @@ func (g *Gate) await(ctx context.Context, from connections.Connection, card Card
 		}
 	}
 	return nil, nil
+}
+
+// asksItself reports whether a card goes to the caller's own prompt, and not to the tray.
+func (g *Gate) asksItself(caller catalog.Caller) bool {
+	return caller.Asking == catalog.AskPrompt || (caller.Asking == catalog.AskElicit && !g.connections.DesktopRuns())
 }
 
 func (g *Gate) post(asked *posted) {

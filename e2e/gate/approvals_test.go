@@ -65,6 +65,27 @@ func TestElicitationOnOldAndNewProtocols(t *testing.T) {
 	}
 }
 
+func TestAGrantDoesNotAnswerAPromptThatIsStillOpen(t *testing.T) {
+	t.Parallel()
+	w, studio, _ := developing(t)
+	shown, later := make(chan struct{}), make(chan *mcp.ElicitResult, 1)
+	agent := w.Connect(w.Sidecar("mcp"), harness.AgentOptions{Name: "asker", Client: &mcp.ClientOptions{
+		ElicitationHandler: func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			if !strings.Contains(request.Params.Message, counting) {
+				return &mcp.ElicitResult{Action: "accept", Content: args{"allowHere": true}}, nil
+			}
+			close(shown)
+			return <-later, nil
+		},
+	}})
+	unwanted := begin(t, agent, "roblox_luau_safe", count())
+	<-shown
+	holds(t, agent.Call("roblox_luau_safe", args{"placeId": placeID, "code": "return 1"}).Text, `"ok":true`)
+	later <- &mcp.ElicitResult{Action: "decline"}
+	holds(t, unwanted().Text, `"denied"`)
+	equal(t, "runs", runs(studio), "0")
+}
+
 func TestACardIsWithdrawnAndHoldsUpNobody(t *testing.T) {
 	t.Parallel()
 	w, studio, agent := developing(t)
