@@ -89,7 +89,7 @@ type Op struct {
 	// Expect is Studio's fingerprint of what must be there now. Had gives that as a value instead.
 	Expect string `json:"expect,omitempty"`
 	Had    *Had   `json:"had,omitempty"`
-	// Guard makes Set only compare.
+	// Guard makes Set only compare, and Remove take scripts inside its instance for later work.
 	Guard bool `json:"guard,omitempty"`
 	// Optional lets a restore go on unforced when an instance is gone.
 	Optional bool `json:"optional,omitempty"`

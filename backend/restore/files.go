@@ -44,7 +44,7 @@ func fileEntry(point files.Point) Entry {
 
 // fileID returns the file transaction that an id means, or "".
 func (s *Service) fileID(call *catalog.Call, id string) string {
-	if id = strings.TrimSpace(id); strings.EqualFold(id, "last") {
+	if id = strings.TrimSpace(id); isLast(id) {
 		entries := s.entries(call)
 		if i := slices.IndexFunc(entries, func(entry Entry) bool { return entry.open }); i >= 0 {
 			id = entries[i].ID

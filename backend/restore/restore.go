@@ -83,6 +83,11 @@ func (s *Service) plan(ctx context.Context, call *catalog.Call, in Input) (catal
 			return Output{CheckpointID: point.ID}, err
 		}}, nil
 	}
+	if in.Action == "restore" && isLast(in.ID) {
+		if err := checkLast(s.entries(call)); err != nil {
+			return catalog.Plan[Output]{}, err
+		}
+	}
 	if id := s.fileID(call, in.ID); id != "" {
 		in.ID = id
 		return s.planFiles(ctx, call, in)

@@ -98,7 +98,7 @@ func (r *reversal) reverse(pair mirror.Pair) (err error) {
 	if pair.Before == nil {
 		at := r.bind(pair.After.Route)
 		r.settings = append(r.settings, change.Op{Kind: change.Set, At: at, Aspect: change.Source, Guard: true, Expect: pair.After.Source})
-		r.removals = slices.Insert(r.removals, 0, change.Op{Kind: change.Remove, At: at})
+		r.removals = slices.Insert(r.removals, 0, change.Op{Kind: change.Remove, At: at, Guard: true})
 		return nil
 	}
 	route := pair.Before.Route

@@ -76,7 +76,7 @@ func (s *Service) open(placeKey, id string) (t timeline, _ error) {
 	t.points = s.History.Points(placeKey)
 	undone, id := history.Undone(t.points), strings.ToUpper(strings.TrimSpace(id))
 	matches := func(point history.Point) bool { return len(id) >= shortestID && strings.HasPrefix(point.ID, id) }
-	if id == "LAST" {
+	if isLast(id) {
 		t.at = slices.IndexFunc(t.points, func(point history.Point) bool { return isOpenStep(point, undone) })
 	} else if t.at = slices.IndexFunc(t.points, matches); t.at >= 0 && slices.ContainsFunc(t.points[t.at+1:], matches) {
 		return t, problem.Refuse("bad_arguments", "More than one restore point starts with %s.", id).WithFix("Give the whole id.")
@@ -90,6 +90,20 @@ func (s *Service) open(placeKey, id string) (t timeline, _ error) {
 		t.now = latest.ID
 	}
 	return t, err
+}
+
+func isLast(id string) bool { return strings.EqualFold(strings.TrimSpace(id), "last") }
+
+// checkLast refuses to undo an earlier step in place of a newer one that changed no script.
+func checkLast(entries []Entry) error {
+	open := slices.IndexFunc(entries, func(entry Entry) bool { return entry.open })
+	for _, newer := range entries[:max(open, 0)] {
+		if newer.Summary != "" && !newer.Manual && !newer.Undoable && !newer.Undone {
+			return problem.Refuse("not_undoable", "The last step (%s) changed no script, so a restore cannot take it back.", newer.Summary).
+				WithFix("Ctrl+Z in Studio may. To undo the earlier step (%s), give its id: %s.", entries[open].Summary, entries[open].ID)
+		}
+	}
+	return nil
 }
 
 func isOpenStep(point history.Point, undone map[string]bool) bool {

@@ -39,6 +39,8 @@ type undoing struct {
 	lastHandle        int
 	conflicts, losses []string
 	undoes            []string
+	// scriptsOnly says that a step was undone from the mirror, which knows nothing of other instances.
+	scriptsOnly bool
 }
 
 func (s *Service) planRestore(ctx context.Context, call *catalog.Call, in Input, t timeline) (planned catalog.Plan[Output], err error) {
@@ -74,8 +76,11 @@ func (s *Service) planRestore(ctx context.Context, call *catalog.Call, in Input,
 			WithFix("Undo the later steps too with goBack, or ask the person whether to use force.").WithDetails(map[string]any{"conflicts": conflicts})
 	}
 	out := Output{DryRun: in.DryRun, Restored: &Restored{
-		Complete: len(losses) == 0, Changes: len(plan.Steps), Undone: u.undoes, Overwritten: conflicts, NotRestored: losses, Notes: plan.Notes,
+		Complete: len(losses) == 0, Changes: len(plan.Steps), Undone: u.undoes, Overwritten: conflicts, NotRestored: losses, Notes: change.Shorten(plan.Notes, mostListed),
 	}}
+	if u.scriptsOnly {
+		out.Restored.Notes = append(out.Restored.Notes, "Only scripts were kept, so any properties of other instances that were changed stay as they are.")
+	}
 	if in.DryRun || len(plan.Steps) == 0 {
 		return reading(out), nil
 	}
@@ -103,6 +108,7 @@ func (s *Service) undoPoint(u *undoing, t timeline) error {
 		u.ops = append(u.ops, record.Undo...)
 		return err
 	}
+	u.scriptsOnly = true
 	pairs, err := s.compare(point.Before, t.after())
 	if err != nil {
 		return err

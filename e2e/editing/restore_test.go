@@ -145,3 +145,34 @@ func TestALocalPlacesFileIsCopiedBeforeTheFirstWrite(t *testing.T) {
 		t.Errorf("the copy holds %q (%v), and the points are %+v", copied, err, points)
 	}
 }
+
+func TestUndoingANewScriptSparesScriptsAddedInsideItSince(t *testing.T) {
+	t.Parallel()
+	d := open(t, harness.Kindest)
+	before := d.dump()
+	ran := d.luau(`Instance.new("ModuleScript", Instance.new("Script", game.ServerStorage))`)
+	d.person(`add(add(storage.Script, "Folder", "Mine"), "ModuleScript", "Work", "return 1")`)
+	d.fails("later_work", "checkpoint", args{"action": "restore", "id": ran.CheckpointID}, "Script.Mine.Work")
+	d.person(`storage.Script.Mine.Work:Destroy()`)
+	d.contains(fmt.Sprint(d.restore(ran.CheckpointID).Restored.Notes), "Script.Mine goes with")
+	d.is(before, "after the restore")
+}
+
+func TestLastNeverSkipsAStepThatCannotBeUndone(t *testing.T) {
+	t.Parallel()
+	d := open(t, harness.Kindest)
+	edited := d.edit(args{"path": "ServerScriptService.Shop", "source": "-- wanted"})
+	painted := d.luau(`workspace.Gravity = 1`)
+	d.contains(fmt.Sprint(d.restore(painted.CheckpointID).Restored.Notes), "properties of other instances")
+	d.luau(`workspace.Coins:Destroy()`)
+	d.fails("not_undoable", "checkpoint", args{"action": "restore", "id": "last"}, "Removed", edited.CheckpointID)
+	d.equal("the edit", d.person(`return server.Shop.Source`), "-- wanted")
+}
+
+func TestAnInstanceThatRobloxLocksStopsNoWrite(t *testing.T) {
+	t.Parallel()
+	d := open(t, harness.Kindest)
+	d.person(`local locked = add(storage, "Folder", "Locked") add(locked, "ModuleScript", "Inside", "") sim.setLocked(locked)`)
+	d.equal("changed", d.luau(`game.ServerScriptService.Shop:Destroy()`).Changed, "Deleted Shop")
+	d.equal("changes", d.mutate(args{"kind": "delete", "target": "Workspace.Coins"}).Changes > 0, true)
+}

@@ -109,8 +109,24 @@ function run.move(op: Op): Node
 	return node
 end
 
+-- The scripts that came with this one have been removed already, so any that is left is someone else's.
+local function guardContents(top: Node)
+	for _, child in Tree.children(top) do
+		Batch.report(Batch.notes, `{Tree.path(child)} goes with the script that holds it.`)
+		Tree.each(child, function(node: Node)
+			if State.isScript(node) then
+				Batch.conflict(Tree.path(node))
+			end
+		end)
+	end
+end
+
 function run.remove(op: Op): nil
-	Archive.remove(resolve(op.at), op.expect)
+	local node = resolve(op.at)
+	if op.guard then
+		guardContents(node)
+	end
+	Archive.remove(node, op.expect)
 	return nil
 end
 

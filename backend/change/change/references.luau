@@ -29,7 +29,8 @@ end
 function References.noteUnder(top: Instance)
 	noteOne(top)
 	for i, holder in top:GetDescendants() do
-		noteOne(holder)
+		-- One instance that Roblox locks must not hide the references of those after it.
+		pcall(noteOne, holder)
 		if i % 256 == 0 then
 			pace()
 		end

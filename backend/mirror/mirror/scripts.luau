@@ -51,6 +51,10 @@ local function savedUnder(top: Instance): { Instance }
 	return all
 end
 
+local function isScript(instance: Instance): boolean
+	return instance:IsA("LuaSourceContainer")
+end
+
 -- Groups the scripts by a hash of their route, so that one change alters one small bucket.
 function Scripts.byBucket(): { [number]: { Found } }
 	local buckets = {}
@@ -61,7 +65,12 @@ function Scripts.byBucket(): { [number]: { Found } }
 		instances = if readable then instances else {}
 		table.move(instances, 1, #instances, #Scripts.walked + 1, Scripts.walked)
 		for i, instance in instances do
-			local located = instance:IsA("LuaSourceContainer") and locate(instance, known)
+			-- Some of Roblox's own instances raise an error at any touch, and so does the way up through one.
+			local ok, located: any = pcall(isScript, instance)
+			if ok and located then
+				ok, located = pcall(locate, instance, known)
+			end
+			located = ok and located
 			if located then
 				local bucket = located.hash % BUCKETS
 				buckets[bucket] = buckets[bucket] or {}
