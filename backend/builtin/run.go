@@ -44,12 +44,24 @@ func (i *invocation) runInPlace(ctx context.Context) (Output, error) {
 		return Output{}, problem.From(err).WithOutcome(problem.Refused)
 	}
 	out, err := i.send(ctx)
-	stopped := !i.starts() && !out.IsError
-	neverStarted := !verified.Playing && out.Outcome() == problem.Failed
-	if i.call.Tool == startStopPlay && err == nil && (stopped || neverStarted) {
-		i.Leases.Ended(verified)
+	if i.call.Tool == startStopPlay {
+		i.settleLease(ctx, err == nil && !out.IsError)
 	}
 	return out, err
+}
+
+// settleLease ends the lease after a stop or a start that came to nothing, and else ties it to the playtest.
+func (i *invocation) settleLease(ctx context.Context, succeeded bool) {
+	if succeeded && !i.starts() {
+		i.Leases.Ended(i.call.Studio)
+		return
+	}
+	now, err := i.link.Verify(context.WithoutCancel(ctx), i.call.Studio)
+	if err == nil && !succeeded && !now.Playing {
+		i.Leases.Ended(now)
+	} else if err == nil {
+		i.Leases.Seen(now)
+	}
 }
 
 func (i *invocation) read(ctx context.Context) (out Output, err error) {

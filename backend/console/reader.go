@@ -37,6 +37,8 @@ type Reader struct {
 	Missed bool
 
 	cursor *cursor
+	// backlog counts the lines still to read of those that were there when this round of reading began.
+	backlog int
 }
 
 type entry struct {
@@ -53,7 +55,8 @@ func (r *Reader) Skip(ctx context.Context) error {
 	return err
 }
 
-// Next returns about budget bytes of new lines, and whether there are more.
+// Next returns about budget bytes of new lines, and whether there are more. Lines that come meanwhile
+// are left for the next round, because a game can print faster than it is read.
 func (r *Reader) Next(ctx context.Context, budget int) (lines []Line, more bool, err error) {
 	entries, more, err := r.call(ctx, luau.Args{"budget": budget})
 	inStack := false
@@ -79,18 +82,24 @@ func (r *Reader) call(ctx context.Context, args luau.Args) ([]entry, bool, error
 	args["cursor"] = r.cursor
 	reply, err := r.Link.Luau(ctx, r.Studio, studio.Call{Program: historyProgram, DataModel: r.DataModel, Args: args})
 	if err != nil {
+		r.backlog = 0
 		return nil, false, err
 	}
 	var page struct {
-		Lines        []entry
-		Cursor       *cursor
-		Missed, More bool
+		Lines  []entry
+		Cursor *cursor
+		Missed bool
+		Left   int
 	}
 	if err := reply.Decode(&page); err != nil {
 		return nil, false, err
 	}
 	r.cursor, r.Missed = page.Cursor, r.Missed || page.Missed
-	return page.Lines, page.More, nil
+	if r.backlog > 0 {
+		page.Left = min(page.Left, max(r.backlog-len(page.Lines), 0))
+	}
+	r.backlog = page.Left
+	return page.Lines, r.backlog > 0, nil
 }
 
 func (e entry) line(dataModel place.DataModel) Line {

@@ -47,7 +47,8 @@ type attempt struct {
 // perform takes a call all the way. If it needs a card, those that follow it in a batch share that.
 func (t *trip) perform(ctx context.Context, o order, following []*step) wire.Reply {
 	a := t.attempt(o)
-	reply := replyOf(func() (any, error) {
+	reply := replyOf(func() (_ any, err error) {
+		defer func() { err = t.Explain(ctx, a.call, err) }()
 		if err := a.prepare(ctx); err != nil {
 			return nil, err
 		}

@@ -38,6 +38,8 @@ type Dispatcher struct {
 	Gate     *gate.Gate
 	Activity *activity.Log
 	Results  *results.Service
+	// Explain adds to a call's error what its handler cannot know.
+	Explain func(context.Context, *catalog.Call, error) error
 
 	jobs jobs
 }

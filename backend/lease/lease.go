@@ -2,6 +2,7 @@
 package lease
 
 import (
+	"cmp"
 	"sync"
 
 	"studio-sidecar/backend/catalog"
@@ -25,6 +26,8 @@ type holding struct {
 	caller catalog.Caller
 	// pinned lasts until it is released; any other only while the Studio is seen playing.
 	pinned bool
+	// playtestID is empty until the playtest has been seen running.
+	playtestID string
 }
 
 // Start makes the caller the holder of the playtest that it is about to start. If one runs already, it stays whose it is.
@@ -82,11 +85,36 @@ func (p *Playtests) Ended(studio place.Studio) {
 	}
 }
 
+// Seen ties a lease to the playtest that runs now, so that it does not pass to one that the person starts later.
+func (p *Playtests) Seen(studio place.Studio) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if studio.Playing {
+		p.current(studio)
+	}
+}
+
+// current returns a Studio's lease, and forgets one whose playtest has ended.
+func (p *Playtests) current(studio place.Studio) (holding, bool) {
+	held, found := p.held[studio.StudioID]
+	if !found || held.pinned {
+		return held, found
+	}
+	held.playtestID = cmp.Or(held.playtestID, studio.PlaytestID)
+	if !studio.Playing || (studio.PlaytestID != "" && studio.PlaytestID != held.playtestID) {
+		delete(p.held, studio.StudioID)
+		return holding{}, false
+	}
+	p.set(studio, held)
+	return held, true
+}
+
 // Holder names the client whose playtest runs in a Studio. It is empty for the person's.
 func (p *Playtests) Holder(studio place.Studio) string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.held[studio.StudioID].caller.Client
+	held, _ := p.current(studio)
+	return held.caller.Client
 }
 
 func (p *Playtests) mayStop(caller catalog.Caller, studio place.Studio) error {
@@ -102,11 +130,7 @@ func (p *Playtests) mayStop(caller catalog.Caller, studio place.Studio) error {
 
 // rival returns the refusal when another connection holds the lease. One that has left holds nothing against others.
 func (p *Playtests) rival(caller catalog.Caller, studio place.Studio) error {
-	held, found := p.held[studio.StudioID]
-	if found && !held.pinned && !studio.Playing {
-		delete(p.held, studio.StudioID)
-		return nil
-	}
+	held, found := p.current(studio)
 	if !found || held.caller.Connection == caller.Connection {
 		return nil
 	}

@@ -57,6 +57,8 @@ type Studio struct {
 	Unavailable string `json:"unavailable,omitempty"`
 	// DebugID tells one local place from another that the same window opens later.
 	DebugID string `json:"-"`
+	// PlaytestID tells one playtest from the next. Only a verified Studio has it.
+	PlaytestID string `json:"-"`
 }
 
 // Key is what everything kept for the place is filed under: its file, else its id, else its window.

@@ -43,6 +43,8 @@ func (s *Service) run(ctx context.Context, call *catalog.Call, p *plan) (Report,
 	defer func() {
 		if release(); !r.inPlay {
 			s.Leases.Ended(verified)
+		} else if now, err := s.Mirror.Link.Verify(context.WithoutCancel(ctx), call.Studio); err == nil {
+			s.Leases.Seen(now)
 		}
 	}()
 	if r.report, err = s.Runs.begin(call, p); err != nil {

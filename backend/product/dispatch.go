@@ -23,6 +23,7 @@ func (p *Product) openDispatch() error {
 	p.Link.Notes = p.Notes.Untold
 	p.Tools = &tools.Service{Studio: studioTools, Gate: p.Gate}
 	p.Dispatcher = &dispatch.Dispatcher{Tools: p.Tools, Resolver: p.Link, Bind: p.Projects.Bind, Gate: p.Gate, Activity: p.Activity, Results: p.Results}
+	p.Dispatcher.Explain = p.Playtests.NameHolder
 	p.Tools.Own = catalog.Collect(p.list()...)
 	p.Gate.OpenStudios = p.Link.List
 	p.Settings.IsTool = p.Tools.IsTool

@@ -44,6 +44,9 @@ func (l *Link) Verify(ctx context.Context, studio place.Studio) (place.Studio, e
 		}
 		if err == nil {
 			studio.PlaceID, studio.GameID, studio.Playing = found.PlaceID, found.GameID, live[0] != place.Edit
+			if studio.PlaytestID = ""; live[0] == place.Server {
+				studio.PlaytestID = found.DebugID
+			}
 		}
 		return err
 	})

@@ -109,3 +109,34 @@ func TestAScenarioIsApprovedOnceAtItsStrongestEffect(t *testing.T) {
 	equal(t, "passes with no second card", strings.HasPrefix((<-done).Text, `{"passed":true`), true)
 	equal(t, "listed for the person", len(harness.Do[playtest.Overview](t, person, "playtests_list", nil).Runs), 1)
 }
+
+func TestAGameThatPrintsFasterThanItIsReadHoldsUpNothing(t *testing.T) {
+	t.Parallel()
+	_, _, agent := demo(t, harness.Kindest, "--set", "latency=67ms")
+	const flood = `task.spawn(function() for frame = 1, math.huge do for i = 1, 600 do print(frame, i, string.rep('x', 60)) end task.wait() end end)`
+	report := play(agent, `{"steps": [{"kind": "play", "action": "start"}, {"kind": "luau", "code": "`+flood+`"},
+		{"kind": "tool", "tool": "roblox_console", "arguments": {"level": "error"}}], "timeoutMs": 30000}`)
+	equal(t, "steps", statuses(report), "[steps[0]:passed steps[1]:passed steps[2]:passed after:passed output:unchecked]")
+	equal(t, "still playing", isPlaying(agent), false)
+}
+
+func TestAPlaytestThatThePersonRestartedIsTheirs(t *testing.T) {
+	t.Parallel()
+	w, studio, _ := demo(t, harness.Kindest)
+	agent := w.Connect(w.Sidecar("mcp"), harness.AgentOptions{Name: "Holder"})
+	whoPlays := func() string {
+		return agent.Fails("playing", "roblox_luau_safe", args{"placeId": placeID, "code": "return 1"}).Cause
+	}
+	for _, start := range []func(){
+		func() { agent.Call("start_stop_play", args{"placeId": placeID, "is_start": true}) },
+		func() { play(agent, `{"alwaysStopPlay": false, "steps": [{"kind": "play", "action": "start"}]}`) },
+	} {
+		start()
+		equal(t, "names the agent", strings.Contains(whoPlays(), "Holder started it"), true)
+		studio.Post("/stop")
+		studio.Post("/play")
+		agent.Fails("playtest_held", "start_stop_play", args{"placeId": placeID, "is_start": false})
+		equal(t, "names the person", strings.Contains(whoPlays(), "The person started it"), true)
+		studio.Post("/stop")
+	}
+}

@@ -89,5 +89,5 @@ return function(args: Args, call: { room: number }): { value: any }
 		unread += 1
 	end
 	local cursor = cursorAfter(entries, unread - 1, world)
-	return { value = { lines = lines, cursor = cursor, missed = missed, more = unread <= #entries } }
+	return { value = { lines = lines, cursor = cursor, missed = missed, left = #entries - unread + 1 } }
 end
