@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/events"
 	"studio-sidecar/backend/gate"
 	"studio-sidecar/backend/problem"
@@ -48,7 +49,7 @@ func (c *Client) Send(ctx context.Context, request wire.Request, onProgress func
 			return wire.Failure(problem.Refuse("hub_failed", "Studio Sidecar is not taking calls: %v.", err).WithFix("Try again shortly."))
 		}
 		// A hub that is finishing its calls keeps our session until it exits.
-		_ = pause(ctx)
+		_ = delay.For(ctx, pollEvery)
 	}
 }
 

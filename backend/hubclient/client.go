@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"studio-sidecar/backend/catalog"
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/wire"
@@ -116,7 +117,7 @@ func (c *Client) connected(ctx context.Context) (*session, error) {
 			if c.session, err = c.open(limited, address); err == nil {
 				return c.session, nil
 			}
-			err = pause(limited)
+			err = delay.For(limited, pollEvery)
 		}
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			return nil, problem.Refuse("hub_failed", "Studio Sidecar's background process does not answer.").

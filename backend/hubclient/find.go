@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/version"
@@ -68,7 +69,7 @@ func Stop(ctx context.Context, dir statedir.Dir) (bool, error) {
 		if next, replaced := Running(dir); replaced && next.PID != address.PID {
 			break
 		}
-		if pause(ctx) != nil {
+		if delay.For(ctx, pollEvery) != nil {
 			return true, problem.New("hub_stuck", "Studio Sidecar (process %d) was asked to quit and has not.", address.PID).
 				WithFix("End that process.")
 		}
@@ -114,7 +115,7 @@ func (c *Client) find(ctx context.Context) (wire.Address, error) {
 				return address, err
 			}
 		}
-		if err := pause(ctx); err != nil {
+		if err := delay.For(ctx, pollEvery); err != nil {
 			return address, err
 		}
 	}
@@ -124,13 +125,4 @@ func (c *Client) quitSinceStart() bool {
 	text, _ := os.ReadFile(c.options.Dir.Path(wire.QuitFile))
 	quitAt, err := time.Parse(time.RFC3339Nano, string(text))
 	return err == nil && quitAt.After(c.since)
-}
-
-func pause(ctx context.Context) error {
-	select {
-	case <-time.After(pollEvery):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

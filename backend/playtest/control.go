@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -106,17 +107,8 @@ func poll(ctx context.Context, try func() (done bool, err error)) error {
 		if done, err := try(); done || err != nil {
 			return err
 		}
-		if err := sleep(ctx, pollGap); err != nil {
+		if err := delay.For(ctx, pollGap); err != nil {
 			return err
 		}
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/scenario"
@@ -23,7 +24,7 @@ func (r *run) perform(ctx context.Context, step plannedStep, result *StepResult)
 		}
 		return r.setPlaying(ctx, step.Action == "start")
 	case scenario.Wait:
-		return sleep(ctx, time.Duration(*step.Milliseconds)*time.Millisecond)
+		return delay.For(ctx, time.Duration(*step.Milliseconds)*time.Millisecond)
 	case scenario.WaitForCharacter:
 		return r.waitFor(ctx, step, result, func() error {
 			has, err := r.hasCharacter(ctx)

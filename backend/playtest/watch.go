@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"studio-sidecar/backend/console"
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 )
@@ -81,7 +82,7 @@ func (w *watch) note(err error) {
 
 // keepUp drains until ctx ends.
 func (w *watch) keepUp(ctx context.Context) {
-	for sleep(ctx, watchGap) == nil {
+	for delay.For(ctx, watchGap) == nil {
 		w.drain(ctx, false)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -71,7 +72,7 @@ func (l *Link) execute(ctx context.Context, studioID string, guard luau.Guard, c
 			giveUp = time.Now().Add(gapLimit)
 		}
 		passing := isGap(err) || failure.Code == CodeDamaged || l.cameBack(ctx, studioID, err)
-		if passing && time.Now().Before(giveUp) && pause(ctx, retryGap) == nil {
+		if passing && time.Now().Before(giveUp) && delay.For(ctx, retryGap) == nil {
 			continue
 		}
 		if failure.Outcome == problem.Indeterminate {

@@ -188,12 +188,3 @@ func (l *Link) replaceOutdated(outdated *stub) {
 func (l *Link) Operations() []catalog.Operation {
 	return []catalog.Operation{l.guardOperation()}
 }
-
-func pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/install"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -76,7 +77,7 @@ func (l *Link) settledRows(ctx context.Context) ([]row, error) {
 		case l.settled(ctx, rows):
 			return rows, nil
 		}
-		if err := pause(ctx, retryGap); err != nil {
+		if err := delay.For(ctx, retryGap); err != nil {
 			return nil, err
 		}
 	}

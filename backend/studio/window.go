@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/luau"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
@@ -151,7 +152,7 @@ func (l *Link) DataModels(ctx context.Context, studioID string) ([]place.DataMod
 	arguments := map[string]string{"studio_id": studioID}
 	result, err := l.Send(ctx, "get_studio_state", arguments)
 	// The list can lag behind a drop, so the first look may find a Studio that is not back yet.
-	for try := 0; try < stateRetries && l.cameBack(ctx, studioID, err) && pause(ctx, retryGap) == nil; try++ {
+	for try := 0; try < stateRetries && l.cameBack(ctx, studioID, err) && delay.For(ctx, retryGap) == nil; try++ {
 		result, err = l.Send(ctx, "get_studio_state", arguments)
 	}
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 func TestExtractionNamesFilesAndReadsWhatTheEditorShows(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID, "--name", "Obby")
 		studio.Luau(define + `
 			add(game:GetService("ServerScriptService"), "Script", "Main", "print(1)\r\n").RunContext = Enum.RunContext.Server
@@ -57,7 +57,7 @@ func TestExtractionNamesFilesAndReadsWhatTheEditorShows(t *testing.T) {
 }
 
 func TestAnyNamesAndBytesAreExtractedAndKeepTheirFiles(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		random, outer := rand.New(rand.NewPCG(3, 4)), t.TempDir()
 		dir, sources, fileOf := filepath.Join(outer, "out"), map[string]bool{}, map[string]string{}
@@ -121,7 +121,7 @@ func TestTheLibraryTakesTwelveCallsAtMostAndThenOnlyWhatChanged(t *testing.T) {
 }
 
 func TestAScriptThatChangesMeanwhileIsFetchedAgain(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		// The first is changed after it has been fetched, and the second between two of its own pages.
 		studio.Luau(define + noise + `local first, big, calls = add(storage, "ModuleScript", "A", "old"), add(storage, "ModuleScript", "Big", noise(250000)), 0
@@ -134,7 +134,7 @@ func TestAScriptThatChangesMeanwhileIsFetchedAgain(t *testing.T) {
 }
 
 func TestAScriptThatSomeoneIsTypingInIsNamed(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		studio.Luau(define + `add(storage, "ModuleScript", "Calm", "calm") local busy = add(storage, "ModuleScript", "Busy", "")
 			sim.onCall(function(n) sim.setSource(busy, "typing " .. n) end)`)

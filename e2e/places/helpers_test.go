@@ -15,16 +15,6 @@ const placeID = 1001
 
 type args = harness.Args
 
-func eachPreset(t *testing.T, test func(t *testing.T, preset string)) {
-	t.Parallel()
-	for _, preset := range harness.Presets {
-		t.Run(preset, func(t *testing.T) {
-			t.Parallel()
-			test(t, preset)
-		})
-	}
-}
-
 func run(agent *harness.Agent, code string) rawluau.Output {
 	return harness.Must[rawluau.Output](agent, "roblox_luau_safe", args{"placeId": placeID, "code": code})
 }

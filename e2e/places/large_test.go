@@ -13,7 +13,7 @@ import (
 const countStaged = `local n = #game:GetService("PluginGuiService"):GetChildren() for _ in sim.shared() or {} do n += 1 end return n`
 
 func TestALargeResultIsWholeSavedAndPaged(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		before := studio.Luau(countStaged)
 		want := strings.Repeat("é🎮", 9000) + noiseText(300_000)
@@ -55,7 +55,7 @@ func TestWithNowhereToStageTheFirstPartComesAndTheCodeRanOnce(t *testing.T) {
 }
 
 func TestStagedPagesExpireWhenNobodyFetchesThem(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		run(agent, "return 1")
 		before := studio.Luau(countStaged)

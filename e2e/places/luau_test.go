@@ -16,7 +16,7 @@ import (
 )
 
 func TestEveryKindOfValueComesBack(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, _, agent := harness.Ready(t, preset, placeID, "--game", "demo")
 		for code, want := range map[string]string{
 			`return "as \"it\" is\r\n"`:                "as \"it\" is\r\n",
@@ -52,7 +52,7 @@ func TestEveryKindOfValueComesBack(t *testing.T) {
 }
 
 func TestPrintsAndErrorsKeepTheirOrderAndLines(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		out := run(agent, "print('a', 1, nil, {2})\r\nwarn('b')\nworkspace:SetAttribute('Before', true)\nerror('boom')\nprint('never')")
 		output, _ := json.Marshal(out.Output)
@@ -73,7 +73,7 @@ func TestPrintsAndErrorsKeepTheirOrderAndLines(t *testing.T) {
 }
 
 func TestAnyBytesSurviveTheRoundTrip(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, _, agent := harness.Ready(t, preset, placeID)
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 40 {
@@ -96,7 +96,7 @@ func TestAnyBytesSurviveTheRoundTrip(t *testing.T) {
 }
 
 func TestAKnownPlaceTakesOneCall(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		w, studio, agent := harness.Ready(t, preset, placeID, "--game", "demo")
 		run(agent, "return 1")
 		equal(t, "calls", studio.LuauCalls(func() { equal(t, "has a restore point", run(agent, "return 2").CheckpointID != "", true) }), 1)
@@ -136,7 +136,7 @@ func TestAWriteWhoseReplyIsLostIsNotSentAgain(t *testing.T) {
 }
 
 func TestLuauDuringAPlaytest(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, 0, "--file", "/places/Obby.rbxl")
 		in := func(dataModel, code string) args {
 			return args{"studioId": studio.ID, "dataModel": dataModel, "code": code}

@@ -19,7 +19,7 @@ func untouched(t *testing.T, studios ...*harness.Studio) {
 }
 
 func TestOnlyTheNamedPlaceRunsCode(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		w, first, agent := harness.Ready(t, preset, placeID)
 		agent.Fails("no_target", "roblox_luau_safe", args{"code": mark})
 		equal(t, "a read falls back on the sole Studio", harness.Must[place.Studio](agent, "roblox_place_guard", args{}).StudioID, first.ID)
@@ -45,7 +45,7 @@ func TestOnlyTheNamedPlaceRunsCode(t *testing.T) {
 }
 
 func TestAPlaytestWindowIsNoSecondMatch(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		studio.Post("/test-window")
 		harness.Eventually(t, "the window is listed", func() bool {
@@ -96,7 +96,7 @@ func TestLocalPlacesGoByFile(t *testing.T) {
 }
 
 func TestABoundConnectionReachesNoOtherPlace(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		w, other, agent := harness.Ready(t, preset, 2002)
 		bound := w.Agent("--place", "1001")
 		bound.Fails("place_not_open", "roblox_luau_safe", args{"code": mark})

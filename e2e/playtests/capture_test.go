@@ -32,7 +32,7 @@ func pixelsOf(t *testing.T, encoded []byte) string {
 }
 
 func TestAPNGHasTheExactPixelsAndLeavesNothingBehind(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		w, studio, agent := demo(t, preset)
 		want := studio.Luau(viewportPixels)
 		equal(t, "the scene has a known colour", strings.Contains(want, "\x87\xbe\xeb\xff") && strings.Count(want, "\x87\xbe\xeb\xff") < len(want)/4, true)

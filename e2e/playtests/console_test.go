@@ -20,7 +20,7 @@ func readConsole(agent *harness.Agent, more args) (page console.Page, brief stri
 }
 
 func TestTheConsoleGivesOnlyWhatIsNewAndCountsRepeats(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		studio.Luau(`print("same") print("same") warn("Low fuel") print("an error, in name only") warn("Low fuel")`)
 		page, got := readConsole(agent, args{})
@@ -67,7 +67,7 @@ func TestTheConsolePagesAndSaysWhenStudioForgotLines(t *testing.T) {
 }
 
 func TestErrorsLeadToTheScriptThatCanBeEdited(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := harness.Ready(t, preset, placeID)
 		studio.Luau(`local module = Instance.new("ModuleScript") module.Name = "Shop v1.2" module.Parent = game.ReplicatedStorage
 			module.Source = "return function()\n\terror('no stock')\nend"

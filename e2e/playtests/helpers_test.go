@@ -14,16 +14,6 @@ const placeID = 1001
 
 type args = harness.Args
 
-func eachPreset(t *testing.T, test func(t *testing.T, preset string)) {
-	t.Parallel()
-	for _, preset := range harness.Presets {
-		t.Run(preset, func(t *testing.T) {
-			t.Parallel()
-			test(t, preset)
-		})
-	}
-}
-
 func demo(t *testing.T, preset string, flags ...string) (*harness.World, *harness.Studio, *harness.Agent) {
 	return harness.Ready(t, preset, placeID, append([]string{"--game", "demo"}, flags...)...)
 }

@@ -27,7 +27,7 @@ const collectACoin = `{"name": "Collect a coin", "steps": [
 ]}`
 
 func TestAPlantedBugFailsWithItsLineAndPassesOnceFixed(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		_, studio, agent := demo(t, preset)
 		const findScript = `local script = game:GetService("ServerScriptService"):FindFirstChild("CoinService", true) `
 		path := "game." + studio.Luau(findScript+`sim.setSource(script, (script.Source:gsub("Wallet%.add", "Wallet.gain"))) return script:GetFullName()`)
@@ -50,7 +50,7 @@ func TestAPlantedBugFailsWithItsLineAndPassesOnceFixed(t *testing.T) {
 }
 
 func TestTheSmokeTestReportsNewErrorsOnly(t *testing.T) {
-	eachPreset(t, func(t *testing.T, preset string) {
+	harness.EachPreset(t, func(t *testing.T, preset string) {
 		w, studio, agent := demo(t, preset)
 		studio.Luau(`task.spawn(error, "from before")`)
 		equal(t, "a sound game", w.CLI("playtest", "--place", "1001").Code, 0)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"studio-sidecar/backend/assets/library"
+	"studio-sidecar/backend/delay"
 	"studio-sidecar/backend/opencloud"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/store"
@@ -23,15 +24,6 @@ const (
 	longestFollow    = 10 * time.Minute
 )
 
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 // pollDelays returns the wait before the first poll, and the one that later waits grow from.
 func (w *worker) pollDelays() (first, next time.Duration) {
 	w.mu.Lock()
@@ -44,8 +36,8 @@ func (w *worker) pollDelays() (first, next time.Duration) {
 
 // awaitOperation polls until the operation ends or the row's patience does. A failed poll says nothing of the upload.
 func (w *worker) awaitOperation() error {
-	for delay, next := w.pollDelays(); ; delay, next = next, min(next*3/2, longestPoll) {
-		if err := sleep(w.life, delay); err != nil {
+	for gap, next := w.pollDelays(); ; gap, next = next, min(next*3/2, longestPoll) {
+		if err := delay.For(w.life, gap); err != nil {
 			return err
 		}
 		operation, err := w.session.Poll(w.life, w.row.OperationID())
@@ -156,7 +148,7 @@ func (w *worker) keepThumbnail() {
 // follow keeps asking after a late operation, and then after moderation, until both have settled.
 func (w *worker) follow(ctx context.Context) {
 	w.session.Background = true
-	for delay := time.Second; w.row.unsettled() && sleep(ctx, delay) == nil; delay = min(delay*3/2, longestFollow) {
+	for gap := time.Second; w.row.unsettled() && delay.For(ctx, gap) == nil; gap = min(gap*3/2, longestFollow) {
 		var err error
 		if w.row.Asset == nil {
 			err = w.followOperation(ctx)
