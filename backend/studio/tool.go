@@ -56,8 +56,10 @@ var failures = []failure{
 const frozenFix = "It may be frozen, or the code may still be running. Ask the person to look at Studio."
 
 func explain(text string) *problem.Problem {
+	// What code raised, or an edit quotes, can hold any words, and shows that the call ran.
+	isOwnWords := strings.Contains(text, "AssistantCommand:") || strings.Contains(text, "old_string '")
 	for _, known := range failures {
-		if strings.Contains(text, known.fragment) {
+		if !isOwnWords && strings.Contains(text, known.fragment) {
 			outcome := problem.Indeterminate
 			if known.neverRan {
 				outcome = problem.Refused

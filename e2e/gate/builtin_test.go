@@ -208,3 +208,11 @@ func TestOneAgentHoldsAPlaytest(t *testing.T) {
 	agent.Call("start_stop_play", start)
 	holds(t, agent.Fails("playtest_held", "start_stop_play", stop).Cause, "the person's")
 }
+
+func TestAnErrorThatCodeRaisesIsNotTakenForStudioMCPs(t *testing.T) {
+	t.Parallel()
+	_, _, agent := harness.Ready(t, harness.Kindest, placeID)
+	reply := agent.Call("execute_luau", args{"placeId": placeID, "datamodel_type": "Edit", "code": `error("the datamodel is not available")`})
+	holds(t, reply.Text, "the datamodel is not available")
+	equal(t, "has a restore point", remarks(t, reply).CheckpointID != "", true)
+}
