@@ -42,20 +42,24 @@ func (c control) playing(ctx context.Context) (bool, error) {
 	return err == nil && !slices.Contains(live, place.Edit), err
 }
 
-// set asks once, and returns when Studio's state agrees. onSend hears that the request is about to go.
-func (c control) set(ctx context.Context, play bool, onSend func()) error {
+// set asks once, and returns when Studio's state agrees. beforeSend can stop the request.
+func (c control) set(ctx context.Context, play bool, beforeSend func(verified place.Studio) error) error {
 	release, err := c.link.Exclusive(ctx, c.studio)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if verified, err := c.link.Verify(ctx, c.studio); err == nil && verified.Playing == play {
+	verified, err := c.link.Verify(ctx, c.studio)
+	if err == nil && verified.Playing == play {
 		return nil
-	} else if err != nil && (play || !problem.Has(err, studio.CodeUnreachable)) {
+	}
+	if err != nil && (play || !problem.Has(err, studio.CodeUnreachable)) {
 		// Only a playtest that does not answer is stopped without its word on which place it is.
 		return err
 	}
-	onSend()
+	if err := beforeSend(verified); err != nil {
+		return err
+	}
 	// A start that is given up half way would begin after our stop, and be left running.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), switchLimit)
 	defer cancel()

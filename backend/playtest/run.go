@@ -27,6 +27,8 @@ type run struct {
 	report  *Report
 	// started says that the playtest which may be running is this run's to stop.
 	inPlay, started bool
+	// playtestID is that of the agent's own playtest, once it is known.
+	playtestID string
 }
 
 func (s *Service) run(ctx context.Context, call *catalog.Call, p *plan) (Report, error) {
@@ -39,14 +41,9 @@ func (s *Service) run(ctx context.Context, call *catalog.Call, p *plan) (Report,
 		return Report{}, err
 	}
 	r := &run{control: control{s.Mirror.Link, call.Studio}, plan: p, service: s, call: call, inPlay: verified.Playing}
-	r.output = &watch{control: r.control}
-	defer func() {
-		if release(); !r.inPlay {
-			s.Leases.Ended(verified)
-		} else if now, err := s.Mirror.Link.Verify(context.WithoutCancel(ctx), call.Studio); err == nil {
-			s.Leases.Seen(now)
-		}
-	}()
+	r.output, r.playtestID = &watch{control: r.control}, verified.PlaytestID
+	defer r.settleLease(context.WithoutCancel(ctx))
+	defer release()
 	if r.report, err = s.Runs.begin(call, p); err != nil {
 		return Report{}, problem.From(err).WithOutcome(problem.Refused)
 	}
@@ -57,6 +54,17 @@ func (s *Service) run(ctx context.Context, call *catalog.Call, p *plan) (Report,
 	r.judgeOutput(lines, blind)
 	r.report.conclude()
 	return r.report.brief(), s.Runs.finish(r.report, lines)
+}
+
+// settleLease keeps the lease only for a playtest of the agent's that goes on.
+func (r *run) settleLease(ctx context.Context) {
+	if r.inPlay {
+		if now, err := r.link.Verify(ctx, r.studio); err != nil || r.owns(now) {
+			r.service.Leases.Seen(now)
+			return
+		}
+	}
+	r.service.Leases.Ended(r.studio)
 }
 
 func (r *run) play(ctx context.Context) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"studio-sidecar/backend/delay"
+	"studio-sidecar/backend/lease"
 	"studio-sidecar/backend/place"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/scenario"
@@ -120,15 +121,32 @@ func (r *run) setPlaying(ctx context.Context, play bool) error {
 	if play == r.inPlay {
 		return nil
 	}
+	beforeSend := func(verified place.Studio) error {
+		if !play && !r.owns(verified) {
+			return problem.New(lease.CodeHeld, "The person has started a playtest of their own meanwhile, so it was left running.")
+		}
+		r.started = r.started || play
+		return nil
+	}
 	// A DataModel's output goes with it.
 	r.output.drain(ctx, true)
-	if err := r.set(ctx, play, func() { r.started = r.started || play }); err != nil {
+	if err := r.set(ctx, play, beforeSend); err != nil {
 		return err
 	}
 	r.inPlay, r.started = play, r.started && play
 	r.output.follow(ctx, play, !play)
-	if play {
-		return r.awaitAnswers(ctx)
+	if r.playtestID = ""; !play {
+		return nil
 	}
-	return nil
+	if err := r.awaitAnswers(ctx); err != nil || !r.started {
+		return err
+	}
+	verified, err := r.link.Verify(ctx, r.studio)
+	r.playtestID = verified.PlaytestID
+	return err
+}
+
+// owns reports whether the playtest that runs now is this agent's. Where Studio cannot say, one that it started is.
+func (r *run) owns(verified place.Studio) bool {
+	return verified.PlaytestID == "" || verified.PlaytestID == r.playtestID || (r.playtestID == "" && r.started)
 }

@@ -140,3 +140,18 @@ func TestAPlaytestThatThePersonRestartedIsTheirs(t *testing.T) {
 		studio.Post("/stop")
 	}
 }
+
+func TestAScenarioLeavesAPlaytestThatThePersonStartedUnderIt(t *testing.T) {
+	t.Parallel()
+	w, studio, observer := demo(t, harness.Kindest)
+	agent, person := w.Agent(), w.Person()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() { _, _ = agent.Try(ctx, "roblox_playtest", with(endless("", ""))) }()
+	awaitWaiting(t, observer)
+	studio.Post("/stop")
+	studio.Post("/play")
+	cancel()
+	harness.Eventually(t, "the run ends", func() bool { return len(harness.Do[playtest.Overview](t, person, "playtests_list", nil).Runs) == 1 })
+	equal(t, "the person's playtest", isPlaying(observer), true)
+}
