@@ -74,7 +74,10 @@ func rootCommand(t *terminal) *cobra.Command {
 		captureCommand(t),
 		hubCommand(),
 		openCommand(t),
+		startCommand(t),
 		quitCommand(t),
+		addToPathCommand(),
+		uninstallCommand(t),
 		selftestCommand(t),
 		studiosCommand(t),
 	)

@@ -7,7 +7,6 @@ import (
 	"studio-sidecar/app/icon"
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/gate"
-	"studio-sidecar/platform/notify"
 )
 
 // These keep the menu on the screen. The window shows everything.
@@ -28,7 +27,7 @@ func (s *session) approvalsSection() section {
 		for i, card := range waiting.Cards {
 			known[card.ID] = true
 			if !announced[card.ID] {
-				go announce(ctx, card)
+				go s.announce(ctx, card)
 			}
 			if i < mostCards {
 				approvals.items = append(approvals.items, s.cardItem(card))
@@ -40,11 +39,11 @@ func (s *session) approvalsSection() section {
 }
 
 // announce may fail unseen, because the icon says the same.
-func announce(ctx context.Context, card gate.Card) {
+func (s *session) announce(ctx context.Context, card gate.Card) {
 	if card.Question != nil {
-		_ = notify.Send(ctx, card.Client+" has a question", card.Summary())
+		_ = s.notify(ctx, card.Client+" has a question", card.Summary())
 	} else {
-		_ = notify.Send(ctx, card.Client+" needs your approval", card.Summary()+". Answer in the tray or the window.")
+		_ = s.notify(ctx, card.Client+" needs your approval", card.Summary()+". Answer in the tray or the window.")
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"studio-sidecar/backend/clients"
 	"studio-sidecar/backend/connections"
 	"studio-sidecar/backend/problem"
-	"studio-sidecar/platform/notify"
 )
 
 // quitPatience is how many seconds the person has to quit a client that would overwrite a change.
@@ -90,7 +89,7 @@ func (s *session) changeClients(operation string, in clients.AddInput) func(cont
 		for i, result := range report.Results {
 			if result.Problem != nil && result.Problem.Code == clients.CodeRunning {
 				// The menu says the same, for those who have notifications off.
-				_ = notify.Send(ctx, "Quit "+result.Name, "Quit it from its tray or menu bar icon. Sidecar makes the change as soon as it has gone.")
+				_ = s.notify(ctx, "Quit "+result.Name, "Quit it from its tray or menu bar icon. Sidecar makes the change as soon as it has gone.")
 				again := in
 				again.ID, again.WaitSeconds = result.ID, quitPatience
 				later, err := call[clients.Report](ctx, s, operation, again)

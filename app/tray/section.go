@@ -12,6 +12,7 @@ import (
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/platform/launch"
+	"studio-sidecar/platform/layout"
 )
 
 // item is one line of the menu. With no click and no items, it is only text.
@@ -63,7 +64,7 @@ func windowProgram() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return exec.LookPath(filepath.Join(filepath.Dir(self), "studio-sidecar-window"))
+	return exec.LookPath(layout.Window(self))
 }
 
 // openWindow is a click that shows the window at a screen, or where it was when screen is empty.

@@ -25,6 +25,8 @@ func (s *session) doctorSection() section {
 		var health part
 		if diagnosis.Places > 0 {
 			health.state, health.status = icon.Fine, diagnosis.Summary
+		} else if values, _ := call[settings.Values](ctx, s, "settings_get", catalog.None{}); values.UploadsOnly {
+			health.state, health.status = icon.Fine, "Sidecar is running"
 		}
 		if len(diagnosis.Problems) == 0 || diagnosis.Problems[0].Severity == doctor.Info {
 			return health, err

@@ -16,7 +16,6 @@ import (
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/platform/desktop"
-	"studio-sidecar/platform/notify"
 )
 
 const (
@@ -175,7 +174,7 @@ func (t *tray) click(ctx context.Context, clicked item) {
 			}
 		})
 	})
-	if err := notify.Send(ctx, title, result); err != nil {
+	if err := t.session.notify(ctx, title, result); err != nil {
 		slog.Warn("a result is only in the tray's menu", "error", err)
 	}
 }

@@ -54,10 +54,10 @@ func Open(options Options) (s *Service, err error) {
 		library:  library.New(options.DB, options.Bus),
 		creators: creators.New(options.DB, options.Cloud, options.Keys),
 		pictures: picture.NewWorkshop(),
-		watcher:  &foldersync.Watcher{Bus: options.Bus, Notify: tell},
+		watcher:  &foldersync.Watcher{Bus: options.Bus, Notify: options.tell},
 	}
 	s.queue, err = queue.Open(queue.Options{
-		Dir: options.Dir, DB: options.DB, Bus: options.Bus, Cloud: options.Cloud, Library: s.library, Pictures: s.pictures, Notify: tell,
+		Dir: options.Dir, DB: options.DB, Bus: options.Bus, Cloud: options.Cloud, Library: s.library, Pictures: s.pictures, Notify: options.tell,
 	})
 	s.syncer = &foldersync.Syncer{Library: s.library, Queue: s.queue}
 	options.Keys.OnRemove = s.queue.WithdrawKey
@@ -65,7 +65,10 @@ func Open(options Options) (s *Service, err error) {
 }
 
 // tell shows a notification. Where that fails there is no desktop, and nobody to tell.
-func tell(title, body string) {
+func (o Options) tell(title, body string) {
+	if !o.Settings.Current().Notifications {
+		return
+	}
 	go func() { _ = notify.Send(context.Background(), title, body) }()
 }
 

@@ -6,12 +6,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/install"
 	"studio-sidecar/backend/inventory"
 	"studio-sidecar/backend/problem"
+	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/studio"
 )
 
@@ -74,6 +76,7 @@ type Diagnosis struct {
 
 // Service runs the checks.
 type Service struct {
+	Settings  *settings.Service
 	Link      *studio.Link
 	Inventory *inventory.Service
 	// Checks are the other areas' checks, which run beside those of the connection.
@@ -89,6 +92,10 @@ func (s *Service) Operations() []catalog.Operation {
 	diagnose := func(thorough bool) func(context.Context, *catalog.Call, catalog.None) (Diagnosis, error) {
 		return func(ctx context.Context, call *catalog.Call, _ catalog.None) (Diagnosis, error) {
 			_, diagnosis, err := s.examine(ctx, call.Caller, thorough)
+			if !thorough && s.Settings.Current().UploadsOnly {
+				aboutKey := slices.DeleteFunc(diagnosis.Problems, func(f Finding) bool { return !strings.HasPrefix(f.Code, "key_") })
+				diagnosis = diagnosisOf(diagnosis.Places, aboutKey)
+			}
 			return diagnosis, err
 		}
 	}

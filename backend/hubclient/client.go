@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/wire"
+	"studio-sidecar/platform/layout"
 )
 
 // Options say who is calling which hub.
@@ -66,8 +68,11 @@ func OwnHub(caller catalog.Caller) (Options, error) {
 // LightBuild returns the path of the program that clients start: this one, unless this is the window beside it.
 func LightBuild() (string, error) {
 	program, err := os.Executable()
-	folder, name := filepath.Split(program)
-	return folder + strings.Replace(name, "studio-sidecar-window", "studio-sidecar", 1), err
+	// macOS names the link that a terminal followed, where the other systems name its target.
+	if err == nil && runtime.GOOS == "darwin" {
+		program, err = filepath.EvalSymlinks(program)
+	}
+	return layout.Light(program), err
 }
 
 // ThisProcess describes the running process as a caller: its folder, PATH and ROBLOX_* variables.

@@ -110,6 +110,9 @@ func (p *Product) openServices() (err error) {
 	if p.Settings, err = settings.Open(p.db, p.Bus); err != nil {
 		return err
 	}
+	if p.Settings.Login, err = p.loginCommand(); err != nil {
+		return err
+	}
 	if err := p.openAssets(); err != nil {
 		return err
 	}

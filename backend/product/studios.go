@@ -18,7 +18,7 @@ func (p *Product) openStudios() error {
 	p.Opening = &opening.Service{Link: p.Link, Inventory: p.Inventory, Settings: p.Settings, Recent: recent, Universe: p.Cloud.Universe}
 	p.Cleanup = &cleanup.Service{Link: p.Link, Inventory: p.Inventory, Settings: p.Settings, Activity: p.Activity, Bus: p.Bus}
 	p.Selftest = &selftest.Service{Link: p.Link, Inventory: p.Inventory}
-	p.Doctor = &doctor.Service{
+	p.Doctor = &doctor.Service{Settings: p.Settings,
 		Link: p.Link, Inventory: p.Inventory, Redact: p.Activity.Redact, LogFile: p.dir.Path("hub.log"),
 		Checks: []doctor.Check{
 			doctor.CheckProjects(p.Overview),

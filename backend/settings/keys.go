@@ -31,10 +31,14 @@ func keys() []key {
 		{"profile", "observe, develop or autonomous", parseProfile},
 		{"paused", "true stops every agent; false lets them go on", parsePaused},
 		{"uploadRoots", "folders that agents may upload from: a JSON array, or a list like PATH", parseUploadRoots},
-		{"alphaBleed", "false sends the transparent pixels of a PNG as they are", parseAlphaBleed},
+		{"alphaBleed", "false sends the transparent pixels of a PNG as they are", preference(func(v *Values, on bool) { v.AlphaBleed = on })},
 		{"studioPath", "Studio's program, when it is not found by itself", parseStudioPath},
 		{"stub", "the command that starts StudioMCP, as a JSON array (for Wine and WSL)", parseStub},
 		{"cleanOrphans", "true ends StudioMCP processes whose client has gone", parseCleanOrphans},
+		{"startAtLogin", "true starts the tray when you log in", preference(func(v *Values, on bool) { v.StartAtLogin = on })},
+		{"notifications", "false shows no desktop notifications", preference(func(v *Values, on bool) { v.Notifications = on })},
+		{"uploadsOnly", "true hides warnings about Studio and AI clients", preference(func(v *Values, on bool) { v.UploadsOnly = on })},
+		{"checklist", "false hides the first steps on Home", preference(func(v *Values, on bool) { v.Checklist = on })},
 	}
 }
 
@@ -42,7 +46,7 @@ func parseProfile(text string, now Values, _ catalog.Caller) (change, error) {
 	order := []Profile{Observe, Develop, Autonomous}
 	profile, err := choose(text, order...)
 	loosens := slices.Index(order, profile) > slices.Index(order, now.Profile)
-	return change{func(v *Values) { v.Profile = profile }, loosens}, err
+	return change{func(v *Values) { v.Profile, v.ProfileChosen = profile, true }, loosens}, err
 }
 
 func parsePaused(text string, now Values, _ catalog.Caller) (change, error) {
@@ -80,9 +84,12 @@ func parseUploadRoots(text string, now Values, caller catalog.Caller) (change, e
 	return change{func(v *Values) { v.UploadRoots = roots }, loosens}, nil
 }
 
-func parseAlphaBleed(text string, _ Values, _ catalog.Caller) (change, error) {
-	bleed, err := parseSwitch(text)
-	return change{apply: func(v *Values) { v.AlphaBleed = bleed }}, err
+// preference parses a switch that changes nothing about what agents may do.
+func preference(set func(*Values, bool)) func(string, Values, catalog.Caller) (change, error) {
+	return func(text string, _ Values, _ catalog.Caller) (change, error) {
+		on, err := parseSwitch(text)
+		return change{apply: func(v *Values) { set(v, on) }}, err
+	}
 }
 
 // The hub runs what the next two name, so naming anything is a loosening.

@@ -33,7 +33,10 @@ func Help() string {
 }
 
 func (s *Service) get(context.Context, *catalog.Call, catalog.None) (Values, error) {
-	return s.Current(), nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.readLoginItem()
+	return s.current.clone(), nil
 }
 
 func (s *Service) planSet(_ context.Context, call *catalog.Call, in SetInput) (catalog.Plan[Values], error) {

@@ -8,6 +8,7 @@ import (
 
 	"studio-sidecar/backend/events"
 	"studio-sidecar/backend/store"
+	"studio-sidecar/platform/loginitem"
 )
 
 // Topic announces a change of settings.
@@ -43,10 +44,20 @@ type Values struct {
 	StudioPath   string          `json:"studioPath"`
 	Stub         []string        `json:"stub"`
 	CleanOrphans bool            `json:"cleanOrphans"`
+
+	StartAtLogin  bool `json:"startAtLogin"`
+	Notifications bool `json:"notifications"`
+	UploadsOnly   bool `json:"uploadsOnly"`
+	Checklist     bool `json:"checklist"`
+	// ProfileChosen has no key: setting the profile sets it.
+	ProfileChosen bool `json:"profileChosen"`
 }
 
 func defaults() Values {
-	return Values{Profile: Develop, Tools: map[string]Rule{}, UploadRoots: []string{}, AlphaBleed: true, Stub: []string{}}
+	return Values{
+		Notifications: true, Checklist: true,
+		Profile: Develop, Tools: map[string]Rule{}, UploadRoots: []string{}, AlphaBleed: true, Stub: []string{},
+	}
 }
 
 func (v Values) clone() Values {
@@ -60,6 +71,8 @@ func (v Values) clone() Values {
 type Service struct {
 	// IsTool tells a tool's name from a misspelling. It is set once the catalogue is complete.
 	IsTool func(name string) bool
+	// Login is what the login item runs.
+	Login loginitem.Command
 
 	table store.Table[Values]
 	bus   *events.Bus
@@ -90,8 +103,14 @@ func (s *Service) Current() Values {
 func (s *Service) Change(edit func(*Values)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.readLoginItem()
 	changed := s.current.clone()
 	edit(&changed)
+	if changed.StartAtLogin != s.current.StartAtLogin {
+		if err := s.writeLoginItem(changed.StartAtLogin); err != nil {
+			return err
+		}
+	}
 	if err := s.table.Put("current", changed); err != nil {
 		return err
 	}

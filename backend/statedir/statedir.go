@@ -11,6 +11,9 @@ import (
 // Variable names another state folder, and so another hub and keychain entry.
 const Variable = "STUDIO_SIDECAR_HOME"
 
+// Name is the state folder's name in the home folder.
+const Name = ".studio-sidecar"
+
 // Dir is the state folder's absolute path.
 type Dir string
 
@@ -25,7 +28,7 @@ func Find() (Dir, error) {
 	if err != nil {
 		return "", problem.New("no_home", "There is no home folder to keep state in.").WithFix("Set %s.", Variable)
 	}
-	return Dir(filepath.Join(home, ".studio-sidecar")), nil
+	return Dir(filepath.Join(home, Name)), nil
 }
 
 // Create makes the folder, for this user alone.

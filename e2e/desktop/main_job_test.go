@@ -51,6 +51,8 @@ func TestMainJobFromTheRealWindow(t *testing.T) {
 	}
 
 	t.Log("opening the app brings up the window and the tray, which list the open Studios")
+	w.MustCLI("config", "set", "checklist", "false")
+	w.MustCLI("quit")
 	desktop.Launch()
 	window := desktop.Window()
 	for _, name := range []string{"Coin Rush", "Lobby"} {

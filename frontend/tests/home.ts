@@ -11,3 +11,7 @@ export async function pause(page: Page): Promise<void> {
   await page.getByRole("switch", { name: "Pause all agents" }).press("Space");
   await page.getByRole("heading", { name: "Agents are paused" }).waitFor();
 }
+
+export async function flip(page: Page, name: string): Promise<void> {
+  await page.getByRole("switch", { name }).press("Space");
+}

@@ -22,5 +22,10 @@ declare namespace Hub.settings {
     studioPath: string;
     stub: string[] | null;
     cleanOrphans: boolean;
+    startAtLogin: boolean;
+    notifications: boolean;
+    uploadsOnly: boolean;
+    checklist: boolean;
+    profileChosen: boolean;
   }
 }

@@ -1,4 +1,4 @@
-import { Hand, Pause, type LucideIcon } from "lucide-react";
+import { Hand, Pause, Upload, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { Button, count, ToneIcon, type Tone } from "../../components";
@@ -49,6 +49,9 @@ function statusOf(waiting: number, settings?: Hub.settings.Values, reachable?: n
   }
   if (settings?.paused) {
     return { tone: "neutral", icon: Pause, title: "Agents are paused", text: "Sidecar refuses their calls until you resume." };
+  }
+  if (settings?.uploadsOnly) {
+    return { tone: "info", icon: Upload, title: "Drop files to upload them", text: "Pictures, sounds and models can go anywhere on this window." };
   }
   if (reachable === undefined || !settings) {
     return { tone: "busy", title: "Looking for Roblox Studio…", text: "This takes a few seconds after a start." };

@@ -5,7 +5,7 @@ import { Button, Card, Choices, moment, placeLabel, Row, Rows, type Choice } fro
 import { useAction, useOperation } from "../../hub/hooks";
 import { ruleWords, ToolRules } from "./ToolRules";
 
-const profiles: Choice[] = [
+export const profiles: Choice[] = [
   { value: "observe", title: "Observe", description: "Agents can look, and can change nothing." },
   { value: "develop", title: "Develop", description: "Agents ask you before they change anything or run code." },
   { value: "autonomous", title: "Autonomous", description: "Agents edit and run code freely. They ask before anything permanent." },

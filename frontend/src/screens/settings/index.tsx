@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Loaded, Page } from "../../components";
 import { useSettings } from "../../hub/settings";
 import { useNavigation, type Screen } from "../../shell/screen";
+import { General } from "./General";
 import { Notes } from "./Notes";
 import { Permissions } from "./Permissions";
 import { StudioPaths } from "./StudioPaths";
@@ -21,6 +22,7 @@ function Settings(): ReactNode {
             <Permissions values={values} />
             {screens.map(({ id, SettingsCard }) => SettingsCard && <SettingsCard key={id} />)}
             <UploadFolders folders={values.uploadRoots ?? []} />
+            <General values={values} />
             <Notes />
             <StudioPaths values={values} />
           </>
