@@ -24,6 +24,8 @@ func tasks() []task {
 		{"clients", "", "Check that the real Claude Code, Gemini CLI, Codex and opencode connect (large downloads)", plain(testRealClients)},
 		{"setup", "", "Install what the linters and tests need", plain(setup)},
 		{"bin", "", "Build studio-sidecar and studiosim in build/bin", plain(buildBinaries)},
+		{"package", "[windows|linux|macos]...", "Build the installers that this machine can, in build/dist", buildPackages},
+		{"check-packages", "", "Install, use and remove the packages in build/dist, and go install from a clone", plain(checkPackages)},
 		{"lint", "[go|cross|luau|frontend]... [./package]...", "Run the linters and type checks, or some of them", lint},
 		{"fmt", "[go|luau]... [./package]...", "Format the code", format},
 		{"generate", "", "Refresh docs/tools.md and the frontend's types from the catalogue", plain(generate)},

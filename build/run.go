@@ -38,7 +38,7 @@ func buildWindow() error {
 	case "darwin":
 		sh = sh.with("CGO_LDFLAGS=-framework UniformTypeIdentifiers")
 	}
-	return sh.run("go", "build", "-tags", "desktop,production,webkit2_41", "-ldflags", linkFlags, "-o", binary("studio-sidecar-window"), ".")
+	return sh.run("go", "build", "-tags", windowTags, "-ldflags", linkFlags, "-o", binary("studio-sidecar-window"), ".")
 }
 
 func buildFrontend() error {

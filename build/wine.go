@@ -19,7 +19,10 @@ func winePackages() []string {
 }
 
 // testUnderWine runs the tests of the code that differs on Windows, in a Wine prefix of their own.
-func testUnderWine() error {
+func testUnderWine() error { return inWinePrefix(runWindowsTests) }
+
+// inWinePrefix gives work a throwaway Wine, and a folder that goes with it.
+func inWinePrefix(work func(wine shell, dir string) error) error {
 	if winePackages() == nil {
 		fmt.Println("Skipped: the Windows tests run under Wine only on x86-64 Linux.")
 		return nil
@@ -39,6 +42,10 @@ func testUnderWine() error {
 		return err
 	}
 	stopWine() // The graphics driver is chosen at start.
+	return work(wine, dir)
+}
+
+func runWindowsTests(wine shell, dir string) error {
 	overlay, err := writeWineOverlay(dir)
 	if err != nil {
 		return err

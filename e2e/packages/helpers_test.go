@@ -1,9 +1,10 @@
-//go:build linux
+//go:build linux || windows
 
 package packages
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -36,4 +37,29 @@ func read(t *testing.T, path string) string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// built returns the one file in build/dist that matches.
+func built(t *testing.T, pattern string) string {
+	t.Helper()
+	needPackages(t)
+	found, _ := filepath.Glob(filepath.Join(harness.Root(), "build", "dist", pattern))
+	if len(found) != 1 {
+		t.Fatalf("%s matches %q", pattern, found)
+	}
+	return found[0]
+}
+
+func needPackages(t *testing.T) {
+	t.Helper()
+	if os.Getenv("STUDIO_SIDECAR_TEST_PACKAGES") == "" {
+		t.Skip("it takes minutes: go run ./build check-packages")
+	}
+}
+
+func run(t *testing.T, command *exec.Cmd) {
+	t.Helper()
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", command, err, output)
+	}
 }

@@ -20,15 +20,6 @@ import (
 
 type args = harness.Args
 
-// inPrefix leaves its folders to go with the Wine prefix, because os.RemoveAll fails on Wine 8.
-type inPrefix struct{ *testing.T }
-
-func (t inPrefix) TempDir() string {
-	dir, err := os.MkdirTemp("", "sidecar")
-	harness.Check(t, err)
-	return dir
-}
-
 // One test, because it goes through the life of the prefix's one Roblox folder.
 func TestStudioIsFoundOpenedAndFollowedThroughAnUpdate(t *testing.T) {
 	if os.Getenv("WINEPREFIX") == "" {
@@ -36,7 +27,7 @@ func TestStudioIsFoundOpenedAndFollowedThroughAnUpdate(t *testing.T) {
 	}
 	// The world's LOCALAPPDATA is not this one, just as a sandboxed client's is not.
 	versions := filepath.Join(os.Getenv("LOCALAPPDATA"), "Roblox", "Versions")
-	w := harness.New(inPrefix{t}, harness.Kindest)
+	w := harness.New(wintest.InPrefix{T: t}, harness.Kindest)
 	w.Setenv("STUDIO_SIDECAR_STUB", "")
 	w.AutoStart = true
 	wintest.Shell(t)
