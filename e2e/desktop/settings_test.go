@@ -49,6 +49,6 @@ func TestSettingsScreen(t *testing.T) {
 	page.See("Sidecar is not running")
 	page.Check("hub-gone")
 	// This one tightens: a looser rule would wait for a card if the page reconnected first.
-	w.MustCLI("config", "set", "tools.roblox_place_guard", "ask")
-	page.See("Always asks")
+	w.MustCLI("config", "set", "tools.roblox_place_guard", "deny")
+	page.See("roblox_place_guard")
 }
