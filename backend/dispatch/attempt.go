@@ -48,7 +48,9 @@ type attempt struct {
 func (t *trip) perform(ctx context.Context, o order, following []*step) wire.Reply {
 	a := t.attempt(o)
 	reply := replyOf(func() (_ any, err error) {
-		defer func() { err = t.Explain(ctx, a.call, err) }()
+		if t.Explain != nil {
+			defer func() { err = t.Explain(ctx, a.call, err) }()
+		}
 		if err := a.prepare(ctx); err != nil {
 			return nil, err
 		}

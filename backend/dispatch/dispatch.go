@@ -38,7 +38,7 @@ type Dispatcher struct {
 	Gate     *gate.Gate
 	Activity *activity.Log
 	Results  *results.Service
-	// Explain adds to a call's error what its handler cannot know.
+	// Explain, when set, adds to a call's error what its handler cannot know.
 	Explain func(context.Context, *catalog.Call, error) error
 
 	jobs jobs
