@@ -12,6 +12,7 @@ import (
 	"studio-sidecar/backend/change"
 	"studio-sidecar/backend/events"
 	"studio-sidecar/backend/mirror"
+	"studio-sidecar/backend/settings"
 	"studio-sidecar/backend/statedir"
 	"studio-sidecar/backend/store"
 	"studio-sidecar/platform/atomicfile"
@@ -25,10 +26,11 @@ const (
 // History appends points to a log, in which a later line replaces an earlier one with the same id.
 // What they name is flushed already, so a point costs a write but no wait for the disk.
 type History struct {
-	Mirror *mirror.Mirror
-	Engine *change.Engine
-	dir    statedir.Dir
-	bus    *events.Bus
+	Settings *settings.Service
+	Mirror   *mirror.Mirror
+	Engine   *change.Engine
+	dir      statedir.Dir
+	bus      *events.Bus
 
 	mu sync.Mutex
 	// points is oldest first.

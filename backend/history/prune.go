@@ -20,7 +20,9 @@ type limits struct {
 	steps, quietSteps int
 }
 
-var standardLimits = limits{age: 30 * 24 * time.Hour, bytes: 1 << 30, steps: 5000, quietSteps: 200}
+func (h *History) chosenLimits() limits {
+	return limits{age: 30 * 24 * time.Hour, bytes: int64(h.Settings.Current().HistoryMiB) << 20, steps: 5000, quietSteps: 200}
+}
 
 const (
 	pruneEvery = 24 * time.Hour
@@ -31,7 +33,7 @@ const (
 func (h *History) Run(ctx context.Context) {
 	for ctx.Err() == nil {
 		if stamp, err := os.Stat(h.dir.Path(stampFile)); err != nil || time.Since(stamp.ModTime()) > pruneEvery {
-			pruned, err := h.prune(standardLimits)
+			pruned, err := h.prune(h.chosenLimits())
 			if pruned && err == nil {
 				err = os.WriteFile(h.dir.Path(stampFile), []byte(time.Now().Format(time.RFC3339)), 0o600)
 			}

@@ -148,6 +148,7 @@ func (p *Product) openPlaces() (err error) {
 	if p.History, err = history.Open(p.dir, p.Bus, p.Mirror); err != nil {
 		return err
 	}
+	p.History.Settings = p.Settings
 	p.Edit = &edit.Service{History: p.History, Files: p.Files}
 	p.Mutate = &mutate.Service{History: p.History, Projects: p.Projects}
 	p.Restore = &restore.Service{History: p.History, Files: p.Files}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"studio-sidecar/backend/catalog"
@@ -35,6 +36,7 @@ func keys() []key {
 		{"studioPath", "Studio's program, when it is not found by itself", parseStudioPath},
 		{"stub", "the command that starts StudioMCP, as a JSON array (for Wine and WSL)", parseStub},
 		{"cleanOrphans", "true ends StudioMCP processes whose client has gone", parseCleanOrphans},
+		{"historyMiB", "how much room restore points may take, in MiB", parseHistoryMiB},
 		{"startAtLogin", "true starts the tray when you log in", preference(func(v *Values, on bool) { v.StartAtLogin = on })},
 		{"notifications", "false shows no desktop notifications", preference(func(v *Values, on bool) { v.Notifications = on })},
 		{"uploadsOnly", "true hides warnings about Studio and AI clients", preference(func(v *Values, on bool) { v.UploadsOnly = on })},
@@ -109,6 +111,16 @@ func parseStub(text string, _ Values, _ catalog.Caller) (change, error) {
 func parseCleanOrphans(text string, now Values, _ catalog.Caller) (change, error) {
 	clean, err := parseSwitch(text)
 	return change{func(v *Values) { v.CleanOrphans = clean }, clean && !now.CleanOrphans}, err
+}
+
+// A smaller history takes away ways to undo, so it is asked about like a loosening.
+func parseHistoryMiB(text string, now Values, _ catalog.Caller) (change, error) {
+	const least, most = 64, 1 << 20
+	size, err := strconv.Atoi(text)
+	if err != nil || size < least || size > most {
+		return change{}, fmt.Errorf("it must be a whole number from %d to %d", least, most)
+	}
+	return change{func(v *Values) { v.HistoryMiB = size }, size < now.HistoryMiB}, nil
 }
 
 // ParseCommand reads a program and its arguments from a JSON array. Blank text is no command.

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
@@ -44,6 +45,7 @@ type Values struct {
 	StudioPath   string          `json:"studioPath"`
 	Stub         []string        `json:"stub"`
 	CleanOrphans bool            `json:"cleanOrphans"`
+	HistoryMiB   int             `json:"historyMiB"`
 
 	StartAtLogin  bool `json:"startAtLogin"`
 	Notifications bool `json:"notifications"`
@@ -55,9 +57,17 @@ type Values struct {
 
 func defaults() Values {
 	return Values{
-		Notifications: true, Checklist: true,
+		Notifications: true, Checklist: true, HistoryMiB: 1024,
 		Profile: Develop, Tools: map[string]Rule{}, UploadRoots: []string{}, AlphaBleed: true, Stub: []string{},
 	}
+}
+
+// stored is Values as the table holds them. A setting that the record lacks has its default, not zero.
+type stored Values
+
+func (s *stored) UnmarshalJSON(data []byte) error {
+	*s = stored(defaults())
+	return json.Unmarshal(data, (*Values)(s))
 }
 
 func (v Values) clone() Values {
@@ -74,7 +84,7 @@ type Service struct {
 	// Login is what the login item runs.
 	Login loginitem.Command
 
-	table store.Table[Values]
+	table store.Table[stored]
 	bus   *events.Bus
 
 	mu      sync.Mutex
@@ -83,9 +93,9 @@ type Service struct {
 
 // Open loads the settings.
 func Open(db *store.DB, bus *events.Bus) (*Service, error) {
-	s := &Service{table: store.NewTable[Values](db, "settings"), bus: bus}
-	stored, found, err := s.table.Get("current")
-	s.current = stored
+	s := &Service{table: store.NewTable[stored](db, "settings"), bus: bus}
+	saved, found, err := s.table.Get("current")
+	s.current = Values(saved)
 	if !found {
 		s.current = defaults()
 	}
@@ -111,7 +121,7 @@ func (s *Service) Change(edit func(*Values)) error {
 			return err
 		}
 	}
-	if err := s.table.Put("current", changed); err != nil {
+	if err := s.table.Put("current", stored(changed)); err != nil {
 		return err
 	}
 	s.current = changed

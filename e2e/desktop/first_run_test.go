@@ -45,7 +45,10 @@ func TestFirstRunTicksItself(t *testing.T) {
 
 	page.Click("Settings")
 	page.Step("home", "flip", "Notify me")
-	harness.Eventually(t, "notifications go off", func() bool {
-		return !harness.Do[settings.Values](t, person, "settings_get", catalog.None{}).Notifications
+	page.Step("settings", "chooseHistorySize", "Keep 4 GB of restore points")
+	harness.Eventually(t, "both settings are stored", func() bool {
+		values := harness.Do[settings.Values](t, person, "settings_get", catalog.None{})
+		return !values.Notifications && values.HistoryMiB == 4096
 	})
+	page.Check("settings-computer")
 }

@@ -15,3 +15,7 @@ export async function chooseRule(page: Page, tool: string, rule: string): Promis
   await page.getByRole("combobox", { name: `Rule for ${tool}` }).selectOption({ label: rule });
   await page.getByText("Permissions saved").waitFor();
 }
+
+export async function chooseHistorySize(page: Page, label: string): Promise<void> {
+  await page.getByRole("combobox", { name: "History size" }).selectOption({ label });
+}

@@ -22,6 +22,7 @@ declare namespace Hub.settings {
     studioPath: string;
     stub: string[] | null;
     cleanOrphans: boolean;
+    historyMiB: number;
     startAtLogin: boolean;
     notifications: boolean;
     uploadsOnly: boolean;
