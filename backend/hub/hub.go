@@ -29,8 +29,9 @@ const CodeAlreadyRunning = "already_running"
 const (
 	idleLimit = 10 * time.Minute
 	// drainLimit is how long running calls get to finish when the hub is asked to exit.
-	drainLimit = 30 * time.Second
-	lockRetry  = 10 * time.Millisecond
+	drainLimit   = 30 * time.Second
+	cleanUpLimit = 8 * time.Second
+	lockRetry    = 10 * time.Millisecond
 )
 
 // Hub is a started hub.
@@ -128,7 +129,9 @@ func (h *Hub) Serve(ctx context.Context) error {
 	// From here callers wait for the next hub instead of finding this one.
 	_ = os.Remove(h.dir.Path(wire.AddressFile))
 	h.server.drain(drainLimit)
+	// Closing cancels the calls that are left, which still need Studio to stop their playtests.
 	_ = web.Close()
+	h.server.awaitCalls(cleanUpLimit)
 	stopBackground()
 	<-stopped
 	return errors.Join(state.Close(), h.lock.Unlock())

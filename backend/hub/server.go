@@ -129,6 +129,10 @@ func (s *server) drain(limit time.Duration) {
 	s.draining = true
 	s.mu.Unlock()
 	s.product.Gate.Close()
+	s.awaitCalls(limit)
+}
+
+func (s *server) awaitCalls(limit time.Duration) {
 	for end := time.Now().Add(limit); s.hasCalls() && time.Now().Before(end); {
 		time.Sleep(lockRetry)
 	}

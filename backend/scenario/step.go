@@ -115,6 +115,11 @@ func (s Step) check(saved map[string]bool) error {
 		return errors.New("dataModelType must be Edit, Server or Client")
 	case s.Kind == Wait && (*s.Milliseconds < 0 || *s.Milliseconds > longestWait), s.TimeoutMs < 0 || s.TimeoutMs > longestWait:
 		return fmt.Errorf("a wait must be from 0 to %d milliseconds", longestWait)
+	case s.Tool == "roblox_call_tool" || s.Tool == "roblox_batch":
+		// A playtest that was started out of the run's sight would never be stopped.
+		return errors.New("give each tool a step of its own, under its own name")
+	case s.Tool == "start_stop_play" && (len(s.Arguments) != 1 || !slices.Contains([]string{"true", "false"}, string(s.Arguments["is_start"]))):
+		return errors.New("start_stop_play takes only is_start, true or false: a scenario plays its own place")
 	case s.From != "" && !saved[s.From]:
 		return fmt.Errorf("no earlier step has the saveAs %q", s.From)
 	case s.Expect != nil:

@@ -72,6 +72,8 @@ func TestAWrongScenarioStartsNothing(t *testing.T) {
 	t.Parallel()
 	_, studio, agent := demo(t, harness.Kindest)
 	for step, cause := range map[string]string{
+		`{"kind":"tool","tool":"start_stop_play","arguments":{"is_start":true,"placeId":2}}`: "its own place",
+		`{"kind":"tool","tool":"roblox_call_tool","arguments":{"name":"start_stop_play"}}`:   "its own name",
 		`{"kind":"dance"}`: `steps[1], the kind "dance"`,
 		`{"kind":"luau"}`:  "needs code",
 		`{"kind":"luau","code":"return 1","expects":{}}`:           `unknown field "expects"`,
