@@ -28,7 +28,7 @@ func tasks() []task {
 		{"check-packages", "", "Install, use and remove the packages in build/dist, and go install from a clone", plain(checkPackages)},
 		{"lint", "[go|cross|luau|frontend]... [./package]...", "Run the linters and type checks, or some of them", lint},
 		{"fmt", "[go|luau]... [./package]...", "Format the code", format},
-		{"generate", "", "Refresh docs/tools.md and the frontend's types from the catalogue", plain(generate)},
+		{"generate", "", "Refresh docs/tools.md, the embedded tool list and the frontend's types from the catalogue", plain(generate)},
 		{"matrix", "[switch]...", "Run the Studio tests under each value of the simulator's switches", matrix},
 		{"bench", "[name]...", "Measure against the speed targets", bench},
 	}

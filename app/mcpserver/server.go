@@ -15,6 +15,7 @@ import (
 	"studio-sidecar/backend/hubclient"
 	"studio-sidecar/backend/problem"
 	"studio-sidecar/backend/product"
+	"studio-sidecar/backend/toollist"
 	"studio-sidecar/backend/version"
 	"studio-sidecar/platform/process"
 )
@@ -26,7 +27,9 @@ type server struct {
 	mcp     *mcp.Server
 	options hubclient.Options
 	list    ToolList
-	own     catalog.Catalog
+	own     []toollist.Tool
+	// operations is built at the first call.
+	operations func() catalog.Catalog
 	// following says that we hear from the hub when Studio's tools change.
 	following atomic.Bool
 
@@ -40,9 +43,13 @@ func Serve(ctx context.Context, list ToolList, options hubclient.Options) error 
 	if !slices.Contains([]ToolList{DefaultList, BudgetList, FullList}, list) {
 		return problem.Refuse("bad_arguments", "--tools %q is not known.", list).WithFix("Use default, budget or full.")
 	}
+	own, err := toollist.All()
+	if err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{options: options, list: list, own: product.Catalog()}
+	s := &server{options: options, list: list, own: own, operations: sync.OnceValue(product.Catalog)}
 	s.mcp = mcp.NewServer(
 		&mcp.Implementation{Name: "studio-sidecar", Title: "Studio Sidecar", Version: version.Current},
 		&mcp.ServerOptions{Instructions: instructions},

@@ -9,6 +9,7 @@ import (
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/dispatch"
 	"studio-sidecar/backend/hubclient"
+	"studio-sidecar/backend/toollist"
 	"studio-sidecar/backend/tools"
 	"studio-sidecar/backend/wire"
 )
@@ -23,14 +24,14 @@ const (
 	FullList    ToolList = "full"
 )
 
-func (list ToolList) shows(op catalog.Operation) bool {
+func (list ToolList) shows(tool toollist.Tool) bool {
 	switch list {
 	case BudgetList:
-		return slices.Contains([]string{tools.SearchTool, dispatch.CallTool, wire.WaitTool}, op.Name)
+		return slices.Contains([]string{tools.SearchTool, dispatch.CallTool, wire.WaitTool}, tool.Name)
 	case FullList:
-		return op.IsTool()
+		return true
 	default:
-		return op.Reach == catalog.Listed
+		return tool.Listed
 	}
 }
 
@@ -39,7 +40,7 @@ func (s *server) offerTools() {
 	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, calling := request.(*mcp.CallToolRequest); calling && call.Params != nil {
-				if op, found := s.own.Find(call.Params.Name); !found || op.IsTool() {
+				if op, found := s.operations().Find(call.Params.Name); !found || op.IsTool() {
 					ctx = redirect(ctx, &call.Params.Name)
 				}
 			}
@@ -66,9 +67,9 @@ func (s *server) listTools(ctx context.Context, request *mcp.ListToolsRequest) [
 		}
 		listed = append(listed, tool)
 	}
-	for _, op := range s.own {
-		if s.list.shows(op) {
-			add(op.Name, op.Description, op.Effect, op.Schema())
+	for _, tool := range s.own {
+		if s.list.shows(tool) {
+			add(tool.Name, tool.Description, tool.Effect, tool.InputSchema)
 		}
 	}
 	if s.list == FullList {

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
@@ -89,31 +90,35 @@ type Operation struct {
 // Input fields are required unless tagged omitempty. The jsonschema tag describes one, and enum:"a,b" limits it.
 // A json.RawMessage or map field is published as an object.
 func Define[In, Out any](about About, run func(context.Context, *Call, In) (Out, error)) Operation {
-	return DefinePlanned(about, func(_ context.Context, call *Call, in In) (Plan[Out], error) {
-		return Plan[Out]{Run: func(ctx context.Context) (Out, error) { return run(ctx, call, in) }}, nil
+	return define(about, reflect.TypeFor[In](), reflect.TypeFor[Out](), func(_ context.Context, call *Call, in any) (Plan[any], error) {
+		typed := in.(In) //nolint:forcetypeassert // Decode made it.
+		return Plan[any]{Run: func(ctx context.Context) (any, error) { return run(ctx, call, typed) }}, nil
 	})
 }
 
 // DefinePlanned makes an operation whose handler previews the call first, so that what is approved is what runs.
 func DefinePlanned[In, Out any](about About, plan func(context.Context, *Call, In) (Plan[Out], error)) Operation {
-	op := Operation{About: about, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
-	op.schema = sync.OnceValue(func() *jsonschema.Schema { return inferSchema(op.In) })
-	op.validator = sync.OnceValues(func() (*jsonschema.Resolved, error) { return op.schema().Resolve(nil) })
-	op.parse = func(conformed json.RawMessage) (any, error) {
-		var in In
-		err := json.Unmarshal(conformed, &in)
-		return in, err
-	}
-	op.plan = func(ctx context.Context, call *Call, in any) (Plan[any], error) {
+	return define(about, reflect.TypeFor[In](), reflect.TypeFor[Out](), func(ctx context.Context, call *Call, in any) (Plan[any], error) {
 		typed, err := plan(ctx, call, in.(In)) //nolint:forcetypeassert // Decode made it.
-		if typed.Effect == "" {
-			typed.Effect = about.Effect
-		}
-		if typed.Preview.Summary == "" {
-			typed.Preview.Summary = about.Title
-		}
 		run := func(ctx context.Context) (any, error) { return typed.Run(ctx) }
 		return Plan[any]{Effect: typed.Effect, Preview: typed.Preview, Steps: typed.Steps, Run: run}, err
+	})
+}
+
+// define is not generic, because a copy for each operation would add to the memory of every client's process.
+func define(about About, in, out reflect.Type, plan func(context.Context, *Call, any) (Plan[any], error)) Operation {
+	op := Operation{About: about, In: in, Out: out}
+	op.schema = sync.OnceValue(func() *jsonschema.Schema { return inferSchema(in) })
+	op.validator = sync.OnceValues(func() (*jsonschema.Resolved, error) { return op.schema().Resolve(nil) })
+	op.parse = func(conformed json.RawMessage) (any, error) {
+		parsed := reflect.New(in)
+		err := json.Unmarshal(conformed, parsed.Interface())
+		return parsed.Elem().Interface(), err
+	}
+	op.plan = func(ctx context.Context, call *Call, input any) (Plan[any], error) {
+		planned, err := plan(ctx, call, input)
+		planned.Effect, planned.Preview.Summary = cmp.Or(planned.Effect, about.Effect), cmp.Or(planned.Preview.Summary, about.Title)
+		return planned, err
 	}
 	return op
 }

@@ -15,7 +15,10 @@ import (
 	"studio-sidecar/backend/wire"
 )
 
-const resultKept = time.Hour
+const (
+	resultKept    = time.Hour
+	progressAfter = 50 * time.Millisecond
+)
 
 type jobs struct {
 	mu      sync.Mutex
@@ -69,12 +72,14 @@ func (all *jobs) start(ctx context.Context, from connections.Connection, call ca
 func (all *jobs) await(ctx context.Context, j *job, waiter catalog.Caller, deadline <-chan time.Time, onProgress func(catalog.Progress)) wire.Reply {
 	// Another connection that knows the job's id may watch, but neither answers for its caller nor cancels it.
 	owns := waiter.Connection == j.connection
+	// Most calls are over before anyone could read their progress.
+	quiet := time.After(progressAfter)
 	for !j.finished() {
 		progress, card, changed := j.observe()
 		if card != nil && owns {
 			return all.pending(j, progress, card)
 		}
-		if progress.Text != "" {
+		if progress.Text != "" && (quiet == nil || progress.NeedsPerson) {
 			onProgress(progress)
 		}
 		select {
@@ -86,6 +91,8 @@ func (all *jobs) await(ctx context.Context, j *job, waiter catalog.Caller, deadl
 			return wire.Failure(ctx.Err())
 		case <-deadline:
 			return all.pending(j, progress, nil)
+		case <-quiet:
+			quiet = nil
 		case <-j.done:
 		case <-changed:
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -13,13 +14,18 @@ import (
 	"studio-sidecar/backend/wire"
 )
 
-const requestLimit = 128 << 20
+const (
+	requestLimit = 128 << 20
+	// tidyAfter is the quiet after which the memory of past calls goes back to the system. Go alone takes minutes.
+	tidyAfter = 5 * time.Second
+)
 
 type server struct {
 	product *product.Product
 	address wire.Address
 	quit    chan struct{}
 	askQuit func()
+	tidy    *time.Timer
 
 	mu       sync.Mutex
 	draining bool
@@ -30,6 +36,7 @@ type server struct {
 func newServer(state *product.Product, address wire.Address) *server {
 	s := &server{product: state, address: address, quit: make(chan struct{}), lastUsed: time.Now()}
 	s.askQuit = sync.OnceFunc(func() { close(s.quit) })
+	s.tidy = time.AfterFunc(tidyAfter, debug.FreeOSMemory)
 	return s
 }
 
@@ -121,6 +128,7 @@ func (s *server) replied() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.replying--
+	s.tidy.Reset(tidyAfter)
 }
 
 // drain turns new calls away and waits for the running ones.

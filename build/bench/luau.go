@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
-	"time"
 
 	"studio-sidecar/e2e/harness"
 )
@@ -22,20 +22,16 @@ func guardedLuau(t harness.T) []row {
 	run(0) // From here on the place is known.
 
 	ourCPU := func() float64 { return cpuSeconds(t, s.hubPID) + cpuSeconds(t, s.agent.Command.Process.Pid) }
-	cpuBefore, mostCalls := ourCPU(), 0
-	var ownTimes []float64
-	for n := range luauRuns {
-		before, started := s.studio.Stats(), time.Now()
-		run(n)
-		roundTrip, after := time.Since(started), s.studio.Stats()
-		inStudio := time.Duration(after.BusyMicros-before.BusyMicros) * time.Microsecond
-		ownTimes = append(ownTimes, inMilliseconds(roundTrip-inStudio))
-		mostCalls = max(mostCalls, after.LuauCalls-before.LuauCalls)
-	}
+	cpuBefore, before := ourCPU(), s.studio.Stats()
+	outside := timeOutsideStudio(s, run)
+	cpu, after := ourCPU()-cpuBefore, s.studio.Stats()
+	inStub := stubTime(s, (after.RequestBytes-before.RequestBytes)/luauRuns)
+	calls := float64(after.LuauCalls-before.LuauCalls) / luauRuns
 	return []row{
-		atMost("Guarded Luau with a restore point: calls", mostCalls, 1, count).against(count.of(originalCalls(1))),
-		atMost("  our own time in a call", median(ownTimes), 3, milliseconds),
-		{work: "  processor time of hub and mcp in a call", measured: milliseconds.of((ourCPU() - cpuBefore) * 1000 / luauRuns)},
+		atMost("Guarded Luau with a restore point: calls", math.Ceil(calls), 1, count).against(count.of(originalCalls(1))),
+		atMost("  our own time in a call", outside-inStub, 3, milliseconds),
+		{work: "  the same with the simulated StudioMCP's", measured: milliseconds.of(outside)},
+		{work: "  processor time of hub and mcp in a call", measured: milliseconds.of(cpu * 1000 / luauRuns)},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"studio-sidecar/backend/catalog"
 	"studio-sidecar/backend/product"
+	"studio-sidecar/backend/toollist"
 )
 
 func TestReferenceIsCurrent(t *testing.T) {
@@ -17,6 +18,13 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 	if string(committed) != reference(product.Catalog()) {
 		t.Fatalf("%s differs from the catalogue. Run: go run ./build generate", page)
+	}
+}
+
+func TestEmbeddedToolListIsCurrent(t *testing.T) {
+	committed, _ := os.ReadFile("../../" + toollist.File)
+	if current, err := toollist.Generate(product.Catalog()); err != nil || string(committed) != string(current) {
+		t.Fatalf("%s differs from the catalogue (%v). Run: go run ./build generate", toollist.File, err)
 	}
 }
 
