@@ -11,6 +11,8 @@ type kind struct {
 	effect catalog.Effect
 	// off tools hand work to Roblox's own AI.
 	off bool
+	// builds marks a tool that may change the place in ways of its own, and so gets a restore point.
+	builds bool
 	// files names the arguments that can hold local paths.
 	files    []string
 	keywords string
@@ -70,9 +72,9 @@ func kinds() map[string]kind {
 		"create_skill":        permanent(""),
 		"edit_skill":          permanent(""),
 		"submit_feedback":     permanent(""),
-		"segment_mesh":        permanent(""),
-		"auto_setup_avatar":   permanent("rig"),
-		"subagent":            {effect: catalog.Permanent, off: true, keywords: "delegate assistant"},
+		"segment_mesh":        {effect: catalog.Permanent, builds: true},
+		"auto_setup_avatar":   {effect: catalog.Permanent, builds: true, keywords: "rig"},
+		"subagent":            {effect: catalog.Permanent, off: true, builds: true, keywords: "delegate assistant"},
 	}
 }
 
@@ -82,7 +84,7 @@ func classify(name string) (_ kind, known bool) {
 		return found, true
 	}
 	if strings.HasPrefix(name, "generate_") {
-		return kind{effect: catalog.Permanent, off: true, keywords: "ai prompt 3d"}, true
+		return kind{effect: catalog.Permanent, off: true, builds: true, keywords: "ai prompt 3d"}, true
 	}
-	return kind{effect: catalog.Permanent}, false
+	return kind{effect: catalog.Permanent, builds: true}, false
 }

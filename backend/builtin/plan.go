@@ -150,7 +150,7 @@ func (i *invocation) previewArguments(known bool) {
 	i.preview.Facts = append(facts, i.preview.Facts...)
 	switch {
 	case !known:
-		i.preview.Warning = fmt.Sprintf("Studio Sidecar does not know what %s does, and cannot undo it.", i.call.Tool)
+		i.preview.Warning = fmt.Sprintf("Studio Sidecar does not know what %s does, and can bring back only scripts.", i.call.Tool)
 	case i.call.Tool == insertAsset:
 		i.preview.Warning = "An asset can hold scripts. They are reported once it has landed."
 	case i.effect == catalog.Permanent:

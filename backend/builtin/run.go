@@ -43,6 +43,9 @@ func (i *invocation) runInPlace(ctx context.Context) (Output, error) {
 	if err != nil {
 		return Output{}, problem.From(err).WithOutcome(problem.Refused)
 	}
+	if known, _ := classify(i.call.Tool); known.builds && !verified.Playing {
+		return i.sendRestorably(ctx)
+	}
 	out, err := i.send(ctx)
 	if i.call.Tool == startStopPlay {
 		i.settleLease(ctx, err == nil && !out.IsError)
