@@ -177,11 +177,9 @@ func (s *Service) list() (definitions []definition, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), listLimit)
 	defer cancel()
 	listed, err := s.link.Tools(ctx)
-	if err == nil && len(listed) == 0 {
-		// A new stub knows no tools until it has found a Studio, which List waits for.
-		if open, _ := s.link.List(ctx); len(open) > 0 {
-			listed, err = s.link.Tools(ctx)
-		}
+	// A new stub knows no tools until it has found a Studio.
+	if err == nil && len(listed) == 0 && s.link.AnyAttached(ctx) {
+		listed, err = s.link.Tools(ctx)
 	}
 	if err != nil {
 		return nil, err

@@ -56,6 +56,12 @@ func (l *Link) Peek(ctx context.Context) ([]place.Studio, error) {
 	return studios, err
 }
 
+// AnyAttached waits as List does, but asks no Studio anything.
+func (l *Link) AnyAttached(ctx context.Context) bool {
+	rows, _ := l.settledRows(ctx)
+	return len(rows) > 0
+}
+
 func (l *Link) settledRows(ctx context.Context) ([]row, error) {
 	if l.StubPID() == 0 && l.accountsForEveryStudio(ctx, 0) {
 		// No Studio runs, so there is no need for a stub. One that is not even installed is still worth saying.

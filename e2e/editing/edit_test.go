@@ -53,7 +53,8 @@ func TestSourcesPastWhatSourceAndOneRequestTake(t *testing.T) {
 	sent := d.studio.Stats().RequestBytes
 	d.edit(replacing("ServerStorage.Huge", "return 1", "return 22"))
 	d.equal("size", d.person("return #storage.Huge.Source"), len(source)+1)
-	if sent = d.studio.Stats().RequestBytes - sent; sent > 200_000 {
+	// What is sent is our own Luau, a few times over, and never the source.
+	if sent = d.studio.Stats().RequestBytes - sent; sent > len(source)/4 {
 		t.Errorf("a one-line edit sent %d bytes", sent)
 	}
 }

@@ -3,6 +3,7 @@ package gui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -76,12 +77,17 @@ func (d *Desktop) TrayShows(text string) {
 // ClickTray clicks the first line whose path ends like this: "Quit", or "Cursor > Register".
 func (d *Desktop) ClickTray(ending string) {
 	d.world.T.Helper()
+	// stillFor outlasts the redraws that follow the last action, one for each section that it changed.
+	const stillFor = 500 * time.Millisecond
 	var before []menuEntry
+	var since time.Time
 	waitFor(d.world.T, "the tray offers "+ending, func() (bool, string) {
 		menu := d.readMenu()
 		// A redraw gives every line a new id, so wait until the menu stands still.
-		settled := slices.Equal(menu, before)
-		before = menu
+		if !slices.Equal(menu, before) {
+			before, since = menu, time.Now()
+		}
+		settled := time.Since(since) > stillFor
 		index := slices.IndexFunc(menu, func(entry menuEntry) bool { return strings.HasSuffix(entry.path, ending) })
 		if index < 0 || !settled {
 			return false, listed(menu)
