@@ -13,7 +13,7 @@ const recentBatches = 5
 
 func (s *session) assetsSection() section {
 	return section{topics: []string{queue.TopicBatch}, build: func(ctx context.Context) (part, error) {
-		uploads := part{items: []item{{title: "Upload files…", click: s.openWindow("assets")}}}
+		uploads := part{items: []item{{title: "Upload files…", click: s.openWindow("assets:pick")}}}
 		recent, err := call[assets.Batches](ctx, s, "assets_batches", assets.BatchesInput{Limit: recentBatches})
 		var verdicts []item
 		for _, batch := range recent.Batches {

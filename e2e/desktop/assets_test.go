@@ -118,6 +118,14 @@ func TestAssetsScreen(t *testing.T) {
 	page.Click("Upload as new")
 	page.See("1 created")
 
+	t.Log("the tray's Upload files opens the picker, each time")
+	for shade, name := range []string{"first.png", "second.png"} {
+		page.WillPick(writeArt(t, w, "picked/"+name, uint8(20+shade)))
+		page.Emit("navigate", "assets:pick")
+		page.See(name)
+		page.Click("Cancel")
+	}
+
 	t.Log("a folder is synced")
 	page.WillPick(filepath.Dir(writeArt(t, w, "synced/gem.png", 11)))
 	page.Click("Sync a folder")

@@ -15,8 +15,9 @@ import { SimulatedBanner } from "./SimulatedBanner";
 export function App({ screens }: { screens: [Screen, ...Screen[]] }): ReactNode {
   const connection = useConnection();
   const [wanted, goTo] = useState("");
-  const navigation = useMemo(() => ({ screens, goTo }), [screens]);
-  const screen = screens.find(({ id }) => id === wanted) ?? screens[0];
+  const [wantedId, request] = wanted.split(":");
+  const navigation = useMemo(() => ({ screens, goTo, request }), [screens, request]);
+  const screen = screens.find(({ id }) => id === wantedId) ?? screens[0];
   const connected = connection.state === "connected";
 
   useEffect(() => {

@@ -21,6 +21,8 @@ export interface Screen {
 export interface Navigation {
   screens: Screen[];
   goTo: (id: string) => void;
+  /** What the screen was opened to do: "pick" after `goTo("assets:pick")`. */
+  request?: string;
 }
 
 export const NavigationContext = createContext<Navigation>({ screens: [], goTo: () => undefined });

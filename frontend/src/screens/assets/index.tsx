@@ -1,11 +1,11 @@
 import { FolderOpen, Images, Upload } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 
 import { Button, Card, Empty, ErrorNotice, Loading, Page } from "../../components";
 import { useDesktop } from "../../hub/desktop";
 import { useAction } from "../../hub/hooks";
 import { useFileDrop } from "../../shell/FileDrop";
-import type { Screen } from "../../shell/screen";
+import { useNavigation, type Screen } from "../../shell/screen";
 import { Batches } from "./Batch";
 import { KeyCard, useKey } from "./Key";
 import { Library } from "./Library";
@@ -40,12 +40,24 @@ function Assets(): ReactNode {
   };
   useFileDrop(({ paths, target }) => add(paths, target?.closest<HTMLElement>("[data-asset-id]")?.dataset.assetId));
 
+  const pickFiles = (): void => void desktop.pickFiles("Upload files").then(add);
+  const { request, goTo } = useNavigation();
+  const pickForTray = useEffectEvent(() => {
+    goTo("assets");
+    pickFiles();
+  });
+  useEffect(() => {
+    if (request === "pick") {
+      pickForTray();
+    }
+  }, [request]);
+
   const pickers = (
     <>
       <Button icon={FolderOpen} onClick={() => void desktop.pickFolder("Upload a folder").then((folder) => add(folder ? [folder] : []))}>
         Choose folder
       </Button>
-      <Button variant="primary" icon={Upload} onClick={() => void desktop.pickFiles("Upload files").then(add)}>
+      <Button variant="primary" icon={Upload} onClick={pickFiles}>
         Choose files
       </Button>
     </>
